@@ -1,0 +1,33 @@
+import { styleText } from 'node:util';
+
+/** All that a command knows of the process around it, so that tests can run one in place. */
+export interface Io {
+  cwd: string;
+  env: Record<string, string | undefined>;
+  stdout: (text: string) => void;
+  stderr: (text: string) => void;
+  /** Whether output may be coloured. */
+  colour: boolean;
+  /** Present only when a person is at a terminal, to answer prompts and watch progress. */
+  terminal?: { input: NodeJS.ReadStream; output: NodeJS.WriteStream };
+}
+
+export const EXIT = { clean: 0, findings: 1, badInput: 2 } as const;
+export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
+
+type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
+
+export function paint(io: Io, style: Style, text: string): string {
+  return io.colour ? styleText(style, text, { validateStream: false }) : text;
+}
+
+/** Text from specs, tests and reports must not steer the terminal: its control characters become visible. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu, (character) => {
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
+}
+
+export function printJson(io: Io, value: unknown): void {
+  io.stdout(`${JSON.stringify(value, null, 2)}\n`);
+}

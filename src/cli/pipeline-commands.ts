@@ -1,0 +1,124 @@
+import { JSON_OPTION, type CommandDefinition, type OptionDefinition } from './command.js';
+
+/** What every command that runs the check takes. */
+const CHECK_OPTIONS: OptionDefinition[] = [
+  {
+    flags: '--fail-on-must-gap',
+    help: 'fail on a MUST or MUST NOT gap, whatever the baseline or configuration allows',
+  },
+  { flags: '--all', help: 'list every finding, however many are of one kind' },
+];
+
+/** `spec-matrix` with no command. */
+export const MATRIX_COMMAND: CommandDefinition = {
+  name: 'spec-matrix',
+  summary:
+    'Trace every normative sentence of a specification to the tests that check it.\n' +
+    'With no command: check, and if clean write the Markdown matrix.',
+  options: [
+    { flags: '--check', help: 'write nothing, and fail if the Markdown matrix is out of date' },
+    { flags: '--out <path>', help: 'where the Markdown matrix goes' },
+    { flags: '--force', help: 'write the matrix despite findings' },
+    ...CHECK_OPTIONS,
+    JSON_OPTION,
+  ],
+  examples: [
+    ['init mcp', 'start on the Model Context Protocol'],
+    ['', 'check, and write docs/conformance-matrix.md'],
+    ['--check', 'in CI: fail on findings, or on a stale matrix'],
+    ['site', 'write the browsable site'],
+  ],
+  load: () => import('./commands/matrix.js'),
+};
+
+export const EXTRACT_COMMAND: CommandDefinition = {
+  name: 'extract',
+  summary: 'Write the requirements file of each spec',
+  options: [
+    { flags: '--check', help: 'write nothing, and fail if a requirements file is out of date' },
+    { flags: '--out <path>', help: 'where the requirements file goes' },
+    { flags: '--spec <file-or-dir>', help: 'read these pages, with no configuration' },
+    { flags: '--exclude <glob>', help: 'with --spec: pages to leave out', repeatable: true },
+    { flags: '--name <name>', help: 'the configured spec to extract; with --spec, the start of its ids' },
+    { flags: '--explain', help: 'list the key words that were set aside, and why' },
+    JSON_OPTION,
+  ],
+  examples: [
+    ['', 'write requirements/<spec>.json'],
+    ['--check', 'in CI: fail if that file is stale'],
+    ['--spec docs/wire --json', 'print the requirements of any pages'],
+  ],
+  load: () => import('./commands/extract.js'),
+};
+
+export const PIPELINE_COMMANDS: CommandDefinition[] = [
+  {
+    name: 'init',
+    arguments: '[preset]',
+    summary: 'Set up: pin, extract, and write a configuration, a mapping and a baseline',
+    options: [
+      { flags: '--repo <url>', help: 'the git URL or path of the spec' },
+      { flags: '--ref <ref>', help: 'the tag, branch or commit to pin' },
+      { flags: '--path <dir>', help: 'the folder or page within that repository' },
+      { flags: '--dir <dir>', help: 'pages in this repository, in place of --repo' },
+      { flags: '--name <name>', help: 'the name of the spec, which starts its ids' },
+      { flags: '--exclude <glob>', help: 'pages to leave out', repeatable: true },
+      { flags: '--no-sentences', help: 'keep the sentences out of the comments of the mapping' },
+      JSON_OPTION,
+    ],
+    examples: [
+      ['mcp', 'the latest revision of the Model Context Protocol'],
+      ['mcp@2025-11-25', 'an earlier one'],
+      ['--repo https://example.com/wire.git --ref v1 --path spec', 'any spec in git'],
+      ['--dir docs/wire', 'a spec in this repository'],
+    ],
+    load: () => import('./commands/init.js'),
+  },
+  {
+    name: 'pin',
+    arguments: '[spec]',
+    summary: 'Copy the pages of a spec at one commit, and write the lock',
+    options: [
+      { flags: '--update', help: 'move to the commit that ref names now' },
+      { flags: '--from <dir>', help: 'fill the folder from a local copy, verified against the lock' },
+      JSON_OPTION,
+    ],
+    examples: [
+      ['', 'pin every spec, or restore the locked commit'],
+      ['wire --update', 'follow a branch'],
+      ['wire --from ../wire/spec', 'with no network'],
+    ],
+    load: () => import('./commands/pin.js'),
+  },
+  EXTRACT_COMMAND,
+  {
+    name: 'check',
+    summary: 'Fail on gaps, stale ids and missing tests',
+    options: [
+      { flags: '--update-baseline', help: 'accept the present findings in the baseline' },
+      ...CHECK_OPTIONS,
+      JSON_OPTION,
+    ],
+    examples: [
+      ['', 'the gate'],
+      ['--json', 'the whole matrix, for another program'],
+      ['--update-baseline', 'let what is open today pass, and fail on anything new'],
+    ],
+    load: () => import('./commands/check.js'),
+  },
+  {
+    name: 'site',
+    summary: 'Check, then write the site',
+    options: [
+      { flags: '--out <dir>', help: 'where the site goes' },
+      { flags: '--force', help: 'write it despite findings, and show them' },
+      ...CHECK_OPTIONS,
+      JSON_OPTION,
+    ],
+    examples: [
+      ['', 'write matrix-site/'],
+      ['--out public --force', 'publish it whatever the check finds'],
+    ],
+    load: () => import('./commands/site.js'),
+  },
+];

@@ -1,0 +1,76 @@
+import { Command, CommanderError, Option } from 'commander';
+import { packageVersion } from '../files/package.js';
+import { InputError } from '../model/input-error.js';
+import type { CommandDefinition } from './command.js';
+import { EXIT, type ExitStatus, type Io } from './io.js';
+import { EXTRACT_COMMAND, MATRIX_COMMAND, PIPELINE_COMMANDS } from './pipeline-commands.js';
+
+export const COMMANDS: CommandDefinition[] = PIPELINE_COMMANDS;
+
+export type Executable = 'spec-matrix' | 'extract-requirements';
+
+function examplesOf(words: string, { examples }: CommandDefinition): string {
+  const rows = examples.map(([rest, effect]) => [`${words} ${rest}`.trim(), effect] as const);
+  const width = Math.max(...rows.map(([example]) => example.length));
+  const lines = rows.map(([example, effect]) =>
+    width > 44 ? `  # ${effect}\n  ${example}` : `  ${example.padEnd(width)}  # ${effect}`,
+  );
+  return `\nExamples:\n${lines.join('\n')}\n\nExit status: 0 clean, 1 findings, 2 wrong use or unreadable input.`;
+}
+
+function declare(command: Command, definition: CommandDefinition, action: () => Promise<void>): void {
+  const words = [command.parent?.name(), command.name()].filter(Boolean).join(' ');
+  command.description(definition.summary).addHelpText('after', examplesOf(words, definition)).action(action);
+  command.showHelpAfterError(`Run \`${words} --help\` for its options and examples.`);
+  if (definition.arguments) command.arguments(definition.arguments);
+  for (const { flags, help, repeatable, choices } of definition.options) {
+    const option = new Option(flags, repeatable ? `${help} (repeatable)` : help);
+    if (repeatable) option.argParser((value: string, earlier: string[] = []) => [...earlier, value]);
+    command.addOption(choices ? option.choices(choices) : option);
+  }
+}
+
+async function unknownCommand(word: string): Promise<InputError> {
+  const { didYouMean } = await import('../model/phrases.js');
+  const names = COMMANDS.map(({ name }) => name);
+  return new InputError(`There is no command "${word}".`, {
+    remedy: `${didYouMean(word, names)}The commands are ${names.join(', ')}.`,
+  });
+}
+
+/** Runs one command line, and never throws. */
+export async function runProgram(executable: Executable, argv: string[], io: Io): Promise<ExitStatus> {
+  let status: ExitStatus = EXIT.clean;
+  const program = new Command(executable)
+    .exitOverride()
+    .configureOutput({ writeOut: io.stdout, writeErr: io.stderr })
+    .enablePositionalOptions()
+    .version(packageVersion());
+  const start = async (command: Command, definition: CommandDefinition): Promise<void> => {
+    const { run } = await definition.load();
+    status = await run(io, command.optsWithGlobals() as never, command.args);
+  };
+
+  if (executable === 'extract-requirements') {
+    declare(program, EXTRACT_COMMAND, () => start(program, EXTRACT_COMMAND));
+  } else {
+    for (const definition of COMMANDS) {
+      const command = program.command(definition.name);
+      declare(command, definition, () => start(command, definition));
+    }
+    declare(program.helpCommand(true).allowExcessArguments(), MATRIX_COMMAND, async () => {
+      if (program.args[0] !== undefined) throw await unknownCommand(program.args[0]);
+      await start(program, MATRIX_COMMAND);
+    });
+  }
+
+  try {
+    await program.parseAsync(argv, { from: 'user' });
+    return status;
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return EXIT.clean;
+    const { printError } = await import('./print-error.js');
+    printError(io, error, argv.includes('--json'));
+    return EXIT.badInput;
+  }
+}

@@ -1,0 +1,34 @@
+import { parse, type MemberNode, type Node, type ValueNode } from '@humanwhocodes/momoa';
+import { syntaxError } from './syntax-error.js';
+
+/** The syntax tree of a JSON5 file: it has positions, and keeps duplicate keys. */
+export function parseTree(text: string, file: string): ValueNode {
+  try {
+    return parse(text, { mode: 'json5' }).body;
+  } catch (error) {
+    const { message, line, column } = error as Error & { line?: number; column?: number };
+    const problem = message.replace(/\.? \(\d+:\d+\)$/, '').replace(/^./, (first) => first.toLowerCase());
+    throw syntaxError(text, file, problem, line, column);
+  }
+}
+
+export function keyOf(member: MemberNode): string {
+  return member.name.type === 'Identifier' ? member.name.name : member.name.value;
+}
+
+/** Where the value at `path` is written, or else the nearest value that encloses it. */
+export function locate(text: string, path: (string | number)[]): { line: number; column: number } {
+  let value = parseTree(text, '');
+  let found: Node = value;
+  for (const key of path) {
+    const child =
+      value.type === 'Object'
+        ? value.members.findLast((member) => keyOf(member) === key)
+        : value.type === 'Array'
+          ? value.elements[Number(key)]
+          : undefined;
+    if (!child) break;
+    [found, value] = [child, child.value];
+  }
+  return { line: found.loc.start.line, column: found.loc.start.column };
+}

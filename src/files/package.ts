@@ -1,0 +1,23 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { findUpward } from './paths.js';
+
+const here = fileURLToPath(import.meta.url);
+
+/** A file of the spec-matrix package itself, whether this code runs from `src/` or from `dist/`. */
+export function packageFile(...parts: string[]): string {
+  return join(findUpward(dirname(here), 'package.json') ?? dirname(here), ...parts);
+}
+
+export function packageVersion(): string {
+  return (JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as { version: string }).version;
+}
+
+let build: string | undefined;
+
+/** Differs whenever the code does. Unbuilt source can change at any time, so there it holds for one process. */
+export function buildId(): string {
+  build ??= here.endsWith('.ts') ? `${process.pid}-${Date.now()}` : readFileSync(packageFile('dist/build-id'), 'utf8');
+  return build;
+}

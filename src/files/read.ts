@@ -1,0 +1,66 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync } from 'node:fs';
+import { InputError } from '../model/input-error.js';
+import { errorCode, explainSystemError } from './system-error.js';
+
+export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be';
+
+export function encodingOf(bytes: Buffer): Encoding {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
+  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 'utf-8-bom' : 'utf-8';
+}
+
+/** UTF-8, or UTF-16 with a byte-order mark. Anything else would be a guess, and is refused. Line ends are kept. */
+export function decodeText(bytes: Buffer, file: string): string {
+  const encoding = encodingOf(bytes);
+  const remedy = 'Save the file as UTF-8.';
+  if (encoding.startsWith('utf-8') && !isUtf8(bytes)) {
+    const lines = bytes.toString('latin1').split('\n');
+    const line = lines.findIndex((text) => !isUtf8(Buffer.from(text, 'latin1'))) + 1;
+    throw new InputError('This line is not UTF-8; the file may be in Windows-1252 or another old encoding.', {
+      file,
+      line,
+      remedy,
+    });
+  }
+  const text = encoding === 'utf-8' ? bytes.toString() : new TextDecoder(encoding.replace('-bom', '')).decode(bytes);
+  const nul = text.indexOf('\0');
+  if (nul !== -1) {
+    const line = text.slice(0, nul).split('\n').length;
+    const message = 'This line holds a NUL byte; the file may be binary, UTF-32, or UTF-16 without a byte-order mark.';
+    throw new InputError(message, { file, line, remedy });
+  }
+  return text;
+}
+
+/** `file` is the name that messages use. */
+export function readBytes(path: string, file = path): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    throw explainSystemError(error, 'read', file);
+  }
+}
+
+export function readBytesIfExists(path: string, file = path): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+    throw explainSystemError(error, 'read', file);
+  }
+}
+
+export function readText(path: string, file = path): string {
+  return decodeText(readBytes(path, file), file);
+}
+
+export function readTextIfExists(path: string, file = path): string | undefined {
+  const bytes = readBytesIfExists(path, file);
+  return bytes && decodeText(bytes, file);
+}
+
+export function normaliseLineEnds(text: string): string {
+  return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+}

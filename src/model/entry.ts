@@ -1,0 +1,65 @@
+import type { Level } from './requirement.js';
+
+export const ENTRY_STATUSES = ['tested', 'partial', 'n/a', 'app', 'deviation', 'gap'] as const;
+export type EntryStatus = (typeof ENTRY_STATUSES)[number];
+
+export const STATUSES = [...ENTRY_STATUSES, 'unmapped'] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const STATUS_MEANINGS: Record<Status, string> = {
+  tested: 'Tests check it.',
+  partial: 'Tests check a part; the reason names the rest.',
+  'n/a': 'It does not apply here.',
+  app: 'It is the duty of the application.',
+  deviation: 'It is knowingly not followed.',
+  gap: 'It applies, and nothing checks it.',
+  unmapped: 'Nobody has looked at it yet.',
+};
+
+/** A place in a file of the project. `file` is relative to the project's root, with forward slashes. */
+export interface Place {
+  file: string;
+  line: number;
+  column?: number;
+}
+
+/** A test reference as a person wrote it. */
+export interface Citation {
+  ref: string;
+  place: Place;
+}
+
+/** What a mapping file says about one id. A stub has no `status`, `tests` or `sameAs`. */
+export interface Entry {
+  id: string;
+  place: Place;
+  status?: EntryStatus;
+  tests?: Citation[];
+  sameAs?: string;
+  reason?: string;
+  note?: string;
+  issue?: string;
+  /** Set when the entry could not be read as written, so that it never counts as coverage. */
+  invalid?: true;
+}
+
+/** Gives one status to every requirement that matches all of its selectors. */
+export interface Rule {
+  place: Place;
+  page?: string[];
+  section?: string[];
+  party?: string[];
+  level?: Level[];
+  status: Exclude<EntryStatus, 'tested'>;
+  tests?: Citation[];
+  reason: string;
+  note?: string;
+  issue?: string;
+}
+
+/** All mapping files of one spec. `entries` keeps duplicates, in the order of the files. */
+export interface Mapping {
+  files: string[];
+  rules: Rule[];
+  entries: Entry[];
+}

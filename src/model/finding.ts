@@ -1,0 +1,39 @@
+export const FINDING_CODES = [
+  'pin-mismatch',
+  'out-of-date',
+  'invalid-entry',
+  'duplicate-id',
+  'stale-id',
+  'needs-review',
+  'unused-rule',
+  'missing-test',
+  'ambiguous-test',
+  'skipped-test',
+  'test-failed',
+  'test-not-run',
+  'vacuous-test',
+  'flaky-test',
+  'unreadable-test-file',
+  'gap',
+  'unmapped',
+  'stale-baseline',
+] as const;
+export type FindingCode = (typeof FINDING_CODES)[number];
+
+export interface Finding {
+  code: FindingCode;
+  /** Only an error fails the check. */
+  severity: 'error' | 'warning';
+  message: string;
+  /** What to do about it. */
+  remedy: string;
+  id?: string;
+  /** The test that it is about: its full reference, or the citation when that names no single test. */
+  test?: string;
+  /** The labelled run that it comes from. */
+  label?: string;
+  /** Relative to the project's root, with forward slashes. */
+  file?: string;
+  line?: number;
+  column?: number;
+}

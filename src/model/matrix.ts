@@ -1,0 +1,77 @@
+import type { Place, Status } from './entry.js';
+import type { Finding } from './finding.js';
+import type { Level, Page, Requirement, Retired } from './requirement.js';
+import type { Outcome, TestMark } from './test.js';
+
+/** A test that a requirement relies on. It has no `file` when the reference names no single test. */
+export interface CitedTest {
+  ref: string;
+  file?: string;
+  line?: number;
+  mark?: TestMark;
+  /** Present only with results. */
+  outcome?: Outcome;
+}
+
+export interface MatrixRequirement extends Requirement {
+  spec: string;
+  /** The section on the spec's own site or in its repository, when either is known. */
+  url?: string;
+  status: Status;
+  /** What gave the status; absent when `unmapped`. */
+  origin?: 'entry' | 'rule' | 'any-of';
+  /** Where its entry, stub or rule stands. */
+  mappedAt?: Place;
+  reason?: string;
+  note?: string;
+  issue?: string;
+  sameAs?: string;
+  tests: CitedTest[];
+  /** The worst outcome of its tests; null without results or without tests. */
+  verdict: Outcome | null;
+  /** `tested`, with no error finding (accepted or not) and, with results, a passing verdict. */
+  met: boolean;
+}
+
+/** The seven counts of `byStatus` add up to `total`. */
+export interface Totals {
+  total: number;
+  byStatus: Record<Status, number>;
+  met: number;
+}
+
+export interface Summary extends Totals {
+  byLevel: Record<Level, Totals>;
+  errors: number;
+  warnings: number;
+  baselined: number;
+}
+
+export interface MatrixSpec {
+  name: string;
+  title: string;
+  /** The folder that holds the pages, relative to the project's root. */
+  folder: string;
+  repo?: string;
+  ref?: string;
+  commit?: string;
+  path?: string;
+  /** The pinned commit on the repository's web site, when it has one. */
+  commitUrl?: string;
+  totals: Totals;
+  pages: (Page & { url?: string; totals: Totals })[];
+  retired: Retired[];
+}
+
+/** The result of a check. Every output renders this value and computes no status of its own. */
+export interface Matrix {
+  version: 1;
+  title: string;
+  specs: MatrixSpec[];
+  /** By spec, then in the spec's own order. */
+  requirements: MatrixRequirement[];
+  summary: Summary;
+  findings: Finding[];
+  /** Findings that the baseline accepts. They do not fail the check. */
+  baselined: Finding[];
+}

@@ -1,0 +1,90 @@
+export const LEVELS = ['MUST', 'MUST NOT', 'SHOULD', 'SHOULD NOT', 'MAY'] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** A prohibition binds as strongly as the duty of the same word. */
+export const STRENGTH: Record<Level, number> = { MUST: 3, 'MUST NOT': 3, SHOULD: 2, 'SHOULD NOT': 2, MAY: 1 };
+
+export function isMust(level: Level): boolean {
+  return STRENGTH[level] === STRENGTH.MUST;
+}
+
+/** One normative sentence. */
+export interface Requirement {
+  id: string;
+  /** The page's path without its extension and without a last `/index`. */
+  page: string;
+  line: number;
+  endLine: number;
+  /** The headings above the sentence, outermost first. */
+  section: string[];
+  /** The nearest heading's fragment on the spec's own site; empty above the first heading. */
+  anchor: string;
+  level: Level;
+  /** Every key word of `text`, in order. */
+  keywords: string[];
+  /** Who must act; empty when the sentence does not say. */
+  parties: string[];
+  text: string;
+  /** What a reader needs besides `section` to understand `text`. */
+  context?: string;
+  /** Shared by alternatives, of which one is enough. */
+  anyOf?: string;
+}
+
+export const SET_ASIDE_REASONS = [
+  'code',
+  'quotation',
+  'comment',
+  'heading',
+  'front-matter',
+  'markup',
+  'figure',
+  'contents',
+  'references',
+  'informative',
+] as const;
+export type SetAsideReason = (typeof SET_ASIDE_REASONS)[number];
+
+/** A key word that is mentioned rather than used. */
+export interface SetAside {
+  page: string;
+  line: number;
+  keyword: string;
+  why: SetAsideReason;
+}
+
+export const CHANGES = ['moved', 'reworded', 'removed'] as const;
+export type Change = (typeof CHANGES)[number];
+
+/** An id that the spec no longer has, and what became of its sentence. */
+export interface Retired extends Pick<Requirement, 'id' | 'page' | 'section' | 'level' | 'text' | 'context'> {
+  change: Change;
+  successor?: string;
+}
+
+export interface Page {
+  page: string;
+  /** Relative to the spec's folder. */
+  file: string;
+  title: string;
+}
+
+/** Where the pages came from: `repo`, `commit` and `path` for a pinned spec, `dir` for a local one. */
+export interface SpecSource {
+  repo?: string;
+  ref?: string;
+  commit?: string;
+  path?: string;
+  dir?: string;
+  /** Every page that was read, with or without requirements. */
+  pages: Page[];
+}
+
+export interface RequirementsFile {
+  version: 1;
+  spec: string;
+  source: SpecSource;
+  requirements: Requirement[];
+  setAside: SetAside[];
+  retired: Retired[];
+}

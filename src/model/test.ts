@@ -1,0 +1,27 @@
+/** Why a declared test cannot count as coverage: it never runs, is unwritten, or is expected to fail. */
+export type TestMark = 'skip' | 'todo' | 'fails';
+
+/** One test as its source file writes it. A parameterised test is one declaration. */
+export interface Declaration {
+  /** Enclosing groups, outermost first. */
+  groups: string[];
+  name: string;
+  line: number;
+  endLine: number;
+  /** Its own mark, or one inherited from a group. A conditional skip is no mark. */
+  mark?: TestMark;
+  /** It stands for several cases, or its name or a group's is computed. */
+  parameterised?: true;
+}
+
+export interface Test extends Declaration {
+  /** `file > group > name`, with an ordinal where a file declares the same name twice. */
+  ref: string;
+  /** Relative to the project's root, with forward slashes. */
+  file: string;
+  language: string;
+}
+
+/** Worst first. */
+export const OUTCOMES = ['failed', 'expected-failure', 'vacuous', 'not-run', 'skipped', 'flaky', 'passed'] as const;
+export type Outcome = (typeof OUTCOMES)[number];

@@ -1,0 +1,79 @@
+import * as v from 'valibot';
+import { fields } from '../files/data-file.js';
+import { LEVELS } from '../model/requirement.js';
+
+/** A schema with the help that editors show. */
+function documented<Schema extends v.GenericSchema>(
+  schema: Schema,
+  help: string,
+): v.SchemaWithPipe<readonly [Schema, v.DescriptionAction<v.InferOutput<Schema>, string>]> {
+  return v.pipe(schema, v.description(help));
+}
+
+const text = v.pipe(v.string('Write it as text, in quotation marks.'), v.nonEmpty('It cannot be empty.'));
+const texts = v.array(text, `Write it as a list, such as ['a', 'b'].`);
+const level = v.picklist(LEVELS, `The levels are ${LEVELS.join(', ')}.`);
+
+export const SPEC_NAME = /^[A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*$/;
+
+const specSchema = fields({
+  repo: v.optional(documented(text, 'The git URL or path of the repository to pin.')),
+  ref: v.optional(documented(text, 'The tag, branch or commit to pin.')),
+  path: v.optional(documented(text, 'The folder or page within the repository. By default, all of it.')),
+  dir: v.optional(documented(text, 'A folder or page of this repository, in place of repo and ref.')),
+  title: v.optional(documented(text, 'The name that outputs show.')),
+  include: v.optional(documented(texts, 'Globs of the pages to read. By default, all.')),
+  exclude: v.optional(documented(texts, 'Globs of the pages to leave out.')),
+  url: v.optional(documented(text, 'The address of a section on the site of the spec, with {page} and {anchor}.')),
+  parties: v.optional(
+    documented(v.record(text, texts), 'Each party, with the nouns that name it. Replaces the default vocabulary.'),
+  ),
+});
+
+export const configSchema = fields({
+  $schema: v.optional(v.string()),
+  version: v.literal(1, 'Write version: 1.'),
+  title: v.optional(documented(text, 'The name of the implementation, shown in every output.')),
+  specs: documented(
+    v.pipe(
+      v.record(
+        v.pipe(v.string(), v.regex(SPEC_NAME, 'Name a spec with letters, digits and dashes.')),
+        specSchema,
+        `Write it as an object, such as { wire: { dir: 'docs/wire' } }.`,
+      ),
+      v.minEntries(1, 'Add at least one spec.'),
+    ),
+    'The specifications, each under the name that starts its ids.',
+  ),
+  tests: v.optional(
+    fields({
+      include: v.optional(documented(texts, 'Globs of the test files. By default, the usual places.')),
+      exclude: v.optional(documented(texts, 'Globs of the files that hold no tests.')),
+      wrappers: v.optional(documented(texts, 'Your own functions that declare a test.')),
+    }),
+    {},
+  ),
+  check: v.optional(
+    fields({
+      levels: v.optional(documented(v.array(level), 'The levels at which unmapped and gap are findings.'), [...LEVELS]),
+    }),
+    {},
+  ),
+  mapping: v.optional(
+    fields({
+      sentences: v.optional(documented(v.boolean(), 'Whether comments in the mapping quote each sentence.'), true),
+    }),
+    {},
+  ),
+  matrix: v.optional(
+    fields({
+      out: v.optional(documented(text, 'Where the Markdown matrix goes.'), 'docs/conformance-matrix.md'),
+      template: v.optional(documented(text, 'A Handlebars template to use in place of the built-in one.')),
+    }),
+    {},
+  ),
+  site: v.optional(fields({ out: v.optional(documented(text, 'Where the site goes.'), 'matrix-site') }), {}),
+});
+
+export type Config = v.InferOutput<typeof configSchema>;
+export type SpecConfig = v.InferOutput<typeof specSchema>;

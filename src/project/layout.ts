@@ -1,0 +1,10 @@
+/** Where a user's files are, relative to the project's root. */
+
+export const CONFIG_FILE = 'spec-matrix.json5';
+export const BASELINE_FILE = 'requirements/baseline.json';
+
+export const pinFolder = (spec: string): string => `spec-sources/${spec}`;
+export const lockFile = (spec: string): string => `spec-sources/${spec}.lock.json`;
+export const requirementsFile = (spec: string): string => `requirements/${spec}.json`;
+export const mappingFile = (spec: string): string => `requirements/${spec}.mapping.json5`;
+export const mappingFolder = (spec: string): string => `requirements/${spec}.mapping`;
