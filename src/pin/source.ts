@@ -1,0 +1,44 @@
+import { posix } from 'node:path';
+import { sha256 } from '../files/hash.js';
+import { encodingOf } from '../files/read.js';
+import type { Lock } from '../project/lock.js';
+import type { PinnedSpec } from '../project/project.js';
+
+/** A pin in memory: the lock, and the bytes of each file that it lists. */
+export interface Pin {
+  lock: Lock;
+  files: Map<string, Buffer>;
+}
+
+export type Source = Pick<Lock, 'repo' | 'ref' | 'path' | 'include' | 'exclude'>;
+
+/** Drops the credentials from each URL in `text`. The user name of an SSH address is no secret, and stays. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/\b([a-z][a-z\d+]*):\/\/([^/\s]*)@/gi, (_, scheme: string, user: string) =>
+    /ssh/i.test(scheme) ? `${scheme}://${user.replace(/:.*/, '')}@` : `${scheme}://`,
+  );
+}
+
+/** What the configuration asks for, in the form that the lock records. */
+export function sourceOf({ repo, ref, path = '.', include, exclude }: PinnedSpec): Source {
+  return {
+    repo: withoutCredentials(repo),
+    ref,
+    path: posix.normalize(path.replaceAll('\\', '/')).replace(/(.)\/$/, '$1'),
+    ...(include && { include }),
+    ...(exclude?.length ? { exclude } : {}),
+  };
+}
+
+/** The settings that are not what they were when the lock was written. The order of globs means nothing. */
+export function changedSettings(spec: PinnedSpec, lock: Lock): (keyof Source)[] {
+  const source = sourceOf(spec);
+  const form = (value?: string | string[]): string => JSON.stringify(Array.isArray(value) ? value.toSorted() : value);
+  return (['repo', 'ref', 'path', 'include', 'exclude'] as const).filter((key) => form(source[key]) !== form(lock[key]));
+}
+
+/** Git may convert line ends either way when the user's repository is committed or checked out, so CRLF hashes as LF. */
+export function hashPinned(bytes: Buffer): string {
+  if (!bytes.includes('\r\n') || encodingOf(bytes).startsWith('utf-16')) return sha256(bytes);
+  return sha256(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
+}

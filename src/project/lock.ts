@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { fields, parseDataFile } from '../files/data-file.js';
+import { readTextIfExists } from '../files/read.js';
+import { lockFile } from './layout.js';
+import type { Project, Spec } from './project.js';
+
+/** Whether a relative path names a place below its folder on every system, and none inside git's own. */
+export function staysInside(file: string): boolean {
+  return file.split('/').every((part) => !/^[. ]*$|^\.git[. ]*$|^git~1$|^[a-z]:|[\\\p{Cc}]/iu.test(part));
+}
+
+const RESTORE = 'Restore the lock from version control, or run `spec-matrix pin --update`.';
+const described = (help: string): v.GenericSchema<string> => v.pipe(v.string(RESTORE), v.description(help));
+const file = v.pipe(v.string(RESTORE), v.check(staysInside, `A path cannot leave the folder of the pin. ${RESTORE}`));
+
+export const lockSchema = fields({
+  $schema: v.optional(v.string()),
+  version: v.literal(1, 'Write version: 1.'),
+  repo: described('The repository, without credentials.'),
+  ref: described('The tag, branch or commit that was asked for.'),
+  commit: v.pipe(
+    v.string(RESTORE),
+    v.regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, RESTORE),
+    v.description('The full commit that ref named.'),
+  ),
+  path: described('The folder or page within the repository; "." for all of it.'),
+  include: v.optional(v.pipe(v.array(v.string()), v.description('The globs that selected the pages.'))),
+  exclude: v.optional(v.pipe(v.array(v.string()), v.description('The globs that left pages out.'))),
+  files: v.pipe(
+    v.record(file, v.pipe(v.string(RESTORE), v.regex(/^[0-9a-f]{64}$/, RESTORE))),
+    v.description('The SHA-256 of each file in the folder of the pin, with CRLF read as LF.'),
+  ),
+});
+
+export type Lock = v.InferOutput<typeof lockSchema>;
+
+export function readLock(project: Pick<Project, 'root'>, spec: Pick<Spec, 'name'>): Lock | undefined {
+  const name = lockFile(spec.name);
+  const text = readTextIfExists(join(project.root, name), name);
+  return text === undefined ? undefined : parseDataFile(text, name, lockSchema);
+}
