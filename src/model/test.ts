@@ -10,6 +10,8 @@ export interface Declaration {
   endLine: number;
   /** Its own mark, or one inherited from a group. A conditional skip is no mark. */
   mark?: TestMark;
+  /** When it is skipped only because something else in its file is marked `only`: the line of that mark. */
+  onlyLine?: number;
   /** It stands for several cases, or its name or a group's is computed. */
   parameterised?: true;
 }

@@ -1,0 +1,100 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { TestSource } from '../language.js';
+import { declarerOf, GLOBALS, propertyOf, runnerOf, type Declarer, type Lookup } from './declarer.js';
+import { destructured, field, isFunction, partsOf } from './syntax.js';
+
+export const BINDING_TYPES = ['import_statement', 'variable_declarator', 'function_declaration'];
+
+/** What the names of one file declare: the runners' own, configured wrappers, and aliases of either. */
+export interface Bindings {
+  lookup: Lookup;
+  /** Every name that may start a declaration. Testing it first spares most calls a visit to the tree. */
+  names: Set<string>;
+  /** The modules that the file imports, as far as they may be runners. */
+  modules: Set<string>;
+}
+
+interface Binding {
+  start: number;
+  end: number;
+  declarer: Declarer | undefined;
+}
+
+const WORD = /[\p{ID_Continue}$]+/gu;
+/** A binding's name and the start of its value: enough to tell whether it can matter. */
+const HEAD = /(?:\{[^;=]{0,1000})?[^;{]{0,300}/y;
+const LOADERS = ['require', 'import', 'mergeTests'];
+
+export function readBindings(nodes: Node[], { text, wrappers }: TestSource): Bindings {
+  const given = new Map([...GLOBALS, ...wrappers.map((name): [string, Declarer] => [name, { kind: 'wrapper' }])]);
+  const names = new Set([...LOADERS, ...[...given.keys()].map((name) => name.split('.')[0] ?? name)]);
+  const modules = new Set<string>();
+  const bound = new Map<string, Binding[]>();
+
+  const lookup: Lookup = (name, at) => {
+    const visible = bound.get(name)?.filter(({ start, end }) => start <= at && at < end);
+    const innermost = visible?.sort((a, b) => a.start - b.start).at(-1);
+    return innermost ? innermost.declarer : given.get(name);
+  };
+
+  function bind(name: string | undefined, declarer: Declarer | undefined, statement: Node | null): void {
+    if (name === undefined || (wrappers.includes(name) && !declarer?.mark)) return;
+    const block = statement?.parent?.type === 'export_statement' ? statement.parent.parent : statement?.parent;
+    const binding = { start: block?.startIndex ?? 0, end: block?.endIndex ?? Infinity, declarer };
+    if (!bound.get(name)?.push(binding)) bound.set(name, [binding]);
+    names.add(name);
+  }
+
+  function bindMembers(members: [string, string][], object: Declarer | undefined, statement: Node | null): void {
+    for (const [property, local] of members) {
+      const declarer = (object && propertyOf(object, property)) ?? given.get(property);
+      if (declarer) bind(local, declarer, statement);
+    }
+  }
+
+  function readImport(statement: Node): void {
+    const source = field(statement, 'source');
+    const runner = runnerOf(source);
+    if (source) modules.add(source.text.slice(1, -1));
+    for (const part of partsOf(partsOf(statement).find(({ type }) => type === 'import_clause'))) {
+      if (part.type === 'named_imports') {
+        const members = partsOf(part).map(partsOf);
+        bindMembers(members.map((ids) => [ids[0]?.text ?? '', ids.at(-1)?.text ?? '']), runner, statement);
+      } else if (runner) {
+        bind((partsOf(part)[0] ?? part).text, runner, statement);
+      }
+    }
+  }
+
+  /** A file's own function that happens to be named `test` is none, unless it hands on to a runner. */
+  function readFunction(name: string, definition: Node, statement: Node | null): void {
+    if (!given.has(name)) return;
+    const words = field(definition, 'body')?.text.match(WORD) ?? [];
+    const handsOn = words.some((word) => word !== name && lookup(word, definition.startIndex));
+    if (!handsOn) bind(name, undefined, statement);
+  }
+
+  function readVariable(variable: Node): void {
+    const [name, value] = [field(variable, 'name'), field(variable, 'value')];
+    if (!name || !value) return;
+    if (isFunction(value)) return readFunction(name.text, value, variable.parent);
+    const loaded = /^(?:require|import)\(\s*['"]([^'"]+)/.exec(value.text)?.[1];
+    if (loaded) modules.add(loaded);
+    const declarer = declarerOf(value, lookup);
+    if (name.type === 'object_pattern') {
+      if (declarer ?? loaded) bindMembers(destructured(name), declarer, variable.parent);
+    } else if (declarer) {
+      bind(name.text, declarer, variable.parent);
+    }
+  }
+
+  for (const node of nodes) {
+    HEAD.lastIndex = node.startIndex;
+    const head = HEAD.exec(text)?.[0] ?? '';
+    if (head.startsWith('import') && node.type === 'import_statement') readImport(node);
+    else if (!head.match(WORD)?.some((word) => names.has(word))) continue;
+    else if (node.type === 'variable_declarator') readVariable(node);
+    else readFunction(field(node, 'name')?.text ?? '', node, node);
+  }
+  return { lookup, names, modules };
+}

@@ -1,0 +1,73 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import { MARKS, type Declarer } from './declarer.js';
+import { placementOf } from './placement.js';
+import type { Scope } from './scope.js';
+import { destructured, field, isFunction, partsOf, propertiesOf, truthOf } from './syntax.js';
+import { isText, titleOf, type Title } from './title.js';
+
+const NO_CALLBACK = /^(object|array|number|regex|true|false|null|undefined)$/;
+
+/** Whether an argument is a function, or a name or a call that may give one. */
+export function mayBeCallback(node: Node): boolean {
+  return !NO_CALLBACK.test(node.type) && !isText(node);
+}
+
+function contextOf(body: Node | undefined): Scope['context'] {
+  const single = field(body, 'parameter');
+  const parameters = single ? [single] : partsOf(field(body, 'parameters'));
+  return new Map(
+    parameters.flatMap((parameter): [string, string][] => {
+      const pattern = field(parameter, 'pattern') ?? parameter;
+      if (pattern.type !== 'object_pattern') return [[pattern.text, '']];
+      return destructured(pattern).map(([property, local]) => [local, property]);
+    }),
+  );
+}
+
+/** Nothing when the arguments are not those of a declaration, as in `context(request)`. */
+function titlesOf(call: Node, { kind, mark }: Declarer, args: Node[]): Title[] | undefined {
+  const [first, ...rest] = args;
+  if (!first) return undefined;
+  if (kind === 'hook') return args.some(isFunction) ? [] : undefined;
+  if (kind === 'wrapper') {
+    if (first.type === 'array' && partsOf(first).length > 0 && partsOf(first).every(isText)) {
+      return partsOf(first).map(titleOf);
+    }
+    return [titleOf(args.find(isText) ?? first)];
+  }
+  if (isFunction(first) || first.type === 'object') {
+    const body = args.find(isFunction);
+    return body && (kind === 'group' ? [] : [titleOf(body)]);
+  }
+  if (rest.some(isFunction) || (rest.some(mayBeCallback) && !NO_CALLBACK.test(first.type))) return [titleOf(first)];
+  const unwritten = (isText(first) || mark === 'todo') && rest.every(({ type }) => type === 'object');
+  const alone = /^(expression_statement|await_expression|arrow_function)$/.test(call.parent?.type ?? '');
+  return unwritten && alone ? [titleOf(first)] : undefined;
+}
+
+/** The group, test or hook that a call declares within `parent`. */
+export function declaredScope(call: Node, declarer: Declarer, args: Node[], parent: Scope): Scope | undefined {
+  const titles = titlesOf(call, declarer, args);
+  if (!titles || declarer.kind === 'runner') return undefined;
+  const wrapper = declarer.kind === 'wrapper';
+  const body = args.findLast(isFunction);
+  const options = propertiesOf(args);
+  const variant = wrapper ? options.get('title') : undefined;
+  const [, optionMark] = [...MARKS].find(([option]) => truthOf(options.get(option))) ?? [];
+  const unwritten = !wrapper && !body && !args.slice(1).some(mayBeCallback);
+  const { repeated, unreachable, helper } = placementOf(call, parent);
+  return {
+    kind: declarer.kind === 'wrapper' ? 'test' : declarer.kind,
+    node: call,
+    body,
+    titles,
+    variant: variant && titleOf(variant),
+    mark: declarer.mark ?? optionMark ?? (unwritten ? 'todo' : unreachable ? 'skip' : undefined),
+    only: declarer.only ?? truthOf(options.get('only')),
+    parameterised: declarer.parameterised ?? repeated,
+    helper,
+    context: contextOf(declarer.kind === 'group' ? undefined : body),
+    parent,
+    children: [],
+  };
+}

@@ -1,0 +1,71 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Scope } from './scope.js';
+import { field, isFunction, partsOf, truthOf } from './syntax.js';
+
+/** What lies between a call and the scope around it. */
+export interface Placement {
+  /** In a loop or a function, so that it may run many times. */
+  repeated: boolean;
+  conditional: boolean;
+  /** Behind a literal false condition, or after a `return`. */
+  unreachable: boolean;
+  helper?: Node;
+}
+
+const LOOP = /^(for|for_in|while|do)_statement$/;
+const BRANCH = /^(if_statement|ternary_expression|binary_expression|switch_case|switch_default|catch_clause)$/;
+
+/** The name of a function that only its own file can call. */
+function privateName(definition: Node): Node | undefined {
+  const variable = definition.parent?.type === 'variable_declarator' ? definition.parent : undefined;
+  if (!variable && !definition.type.endsWith('_declaration')) return undefined;
+  const statement = variable?.parent ?? definition;
+  return statement.parent?.type === 'export_statement' ? undefined : field(variable ?? definition, 'name');
+}
+
+function isDeadBranch(branch: Node, parent: Node): boolean {
+  const truth = truthOf(field(parent, 'condition'));
+  return truth !== undefined && parent.childForFieldName(truth ? 'alternative' : 'consequence')?.id === branch.id;
+}
+
+const returns = new WeakMap<Scope, number>();
+
+/** Where the scope's callback returns outright. Each of a scope's many calls asks, so it is looked for once. */
+function returnIndex(scope: Scope): number {
+  let index = returns.get(scope);
+  if (index === undefined) {
+    const statements = partsOf(field(scope.body, 'body'));
+    index = statements.find(({ type }) => type === 'return_statement')?.endIndex ?? Infinity;
+    returns.set(scope, index);
+  }
+  return index;
+}
+
+export function placementOf(call: Node, scope: Scope): Placement {
+  const placement: Placement = { repeated: false, conditional: false, unreachable: false };
+  const end = (scope.body ?? scope.node).id;
+  for (let node = call, parent = node.parent; parent && parent.id !== end; node = parent, parent = node.parent) {
+    if (isFunction(parent) || LOOP.test(parent.type)) {
+      placement.repeated = placement.conditional = true;
+      if (isFunction(parent)) placement.helper ??= privateName(parent);
+    } else if (BRANCH.test(parent.type)) {
+      placement.conditional = true;
+      placement.unreachable ||= isDeadBranch(node, parent);
+    }
+  }
+  // A function declared after the `return` is hoisted.
+  placement.unreachable ||= !placement.helper && call.startIndex >= returnIndex(scope);
+  return placement;
+}
+
+/** Whether the call happens on every run of its scope: under no condition, and after no early `return`. */
+export function alwaysRuns(call: Node, scope: Scope): boolean {
+  const { conditional, unreachable } = placementOf(call, scope);
+  if (conditional || unreachable) return false;
+  return !partsOf(field(scope.body, 'body')).some(
+    (statement) =>
+      statement.endIndex <= call.startIndex &&
+      /^(if|try|switch)_statement$/.test(statement.type) &&
+      statement.descendantsOfType('return_statement').length > 0,
+  );
+}

@@ -1,0 +1,91 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { TestMark } from '../../../model/test.js';
+import type { TestSource } from '../language.js';
+import { BINDING_TYPES, readBindings } from './bindings.js';
+import { declaredScope, mayBeCallback } from './declared-scope.js';
+import { declarerOf, MARKS, type Declarer } from './declarer.js';
+import { alwaysRuns } from './placement.js';
+import type { Scope } from './scope.js';
+import { argumentsOf, field, isFunction, truthOf } from './syntax.js';
+import { isText } from './title.js';
+
+/** The first name of a call, and the property after it. */
+const CALL_START = /([\p{ID_Continue}$]+)(?:\.info\(\))?(?:\s*[?!]?\.\s*(\w+))?\s*(\()?/uy;
+
+/** The scope that `name` is the test context of, such as `t` or `this`. */
+function ownerOf(name: string, scope: Scope | undefined): Scope | undefined {
+  return !scope || name === 'this' || scope.context.has(name) ? scope : ownerOf(name, scope.parent);
+}
+
+/** A call such as `t.skip()` marks its test; in a hook, the hook's group. */
+function markFromWithin(call: Node, scope: Scope, mark: TestMark, condition: Node | undefined): void {
+  if ((condition && !isText(condition) && !truthOf(condition)) || !alwaysRuns(call, scope)) return;
+  if (scope.kind !== 'hook') scope.mark ??= mark;
+  else if (scope.parent && alwaysRuns(scope.node, scope.parent)) scope.parent.mark ??= mark;
+}
+
+/** Tells Playwright's `test.skip(condition, reason)` from `test.skip(title, callback)`. */
+function isAnnotation({ kind, mark }: Declarer, [first, ...rest]: Node[], playwright: boolean): boolean {
+  if (kind !== 'test' || !mark || mark === 'todo') return false;
+  if (!first) return true;
+  return !isText(first) && !rest.some(isFunction) && (playwright || !rest.some(mayBeCallback));
+}
+
+/** The groups and tests of a file, nested as its source nests them. */
+export function readScopes(root: Node, source: TestSource): Scope {
+  const found = root.descendantsOfType([...BINDING_TYPES, 'call_expression']).filter((node) => node !== null);
+  const calls: Node[] = [];
+  const definitions: Node[] = [];
+  for (const node of found) (node.type === 'call_expression' ? calls : definitions).push(node);
+  const { lookup, names, modules } = readBindings(definitions, source);
+  const nodeTest = modules.has('node:test');
+  const playwright = modules.has('@playwright/test');
+
+  const file: Scope = { kind: 'file', node: root, titles: [], context: new Map(), children: [] };
+  let scope = file;
+  let scopeEnd = Infinity;
+
+  function declare(call: Node, declarer: Declarer, args: Node[]): void {
+    const declared = declaredScope(call, declarer, args, scope);
+    if (!declared) return;
+    scope.children.push(declared);
+    [scope, scopeEnd] = [declared, call.endIndex];
+  }
+
+  /** Reads `t.test(…)`, `t.skip()` and their like. Says whether the call was one. */
+  function readContextCall(call: Node, name: string, property: string | undefined): boolean {
+    const owner = ownerOf(name, scope);
+    const method = owner?.context.get(name) || property || '';
+    // `t.fail()` is an assertion, unlike Playwright's `testInfo.fail()`.
+    const mark = method === 'fail' && !/info/i.test(name) ? undefined : MARKS.get(method);
+    if (!owner || (!mark && method !== 'test') || field(call, 'function')?.text.includes('(')) return false;
+    const args = argumentsOf(call);
+    if (mark) markFromWithin(call, scope, mark, nodeTest ? undefined : args[0]);
+    else if (owner.kind === 'test' && (nodeTest || args.some(isFunction))) declare(call, { kind: 'test' }, args);
+    return true;
+  }
+
+  function readRunnerCall(call: Node): void {
+    const declarer = declarerOf(field(call, 'function'), lookup);
+    if (!declarer || declarer.pending) return;
+    const args = argumentsOf(call);
+    if (declarer.mark && isAnnotation(declarer, args, playwright || scope.kind === 'test')) {
+      markFromWithin(call, scope, declarer.mark, args[0]);
+    } else if (scope.kind === 'file' || scope.kind === 'group' || nodeTest) {
+      // Only node:test runs a test that another test declares.
+      declare(call, declarer, args);
+    }
+  }
+
+  for (const call of calls) {
+    while (call.startIndex >= scopeEnd && scope.parent) [scope, scopeEnd] = [scope.parent, scope.parent.node.endIndex];
+    CALL_START.lastIndex = call.startIndex;
+    const [start, name, property, opened] = CALL_START.exec(source.text) ?? [];
+    if (name && opened && readContextCall(call, name, property)) continue;
+    if (name && !names.has(name)) continue;
+    const infoMark = start?.includes('.info()') ? MARKS.get(property ?? '') : undefined;
+    if (!infoMark) readRunnerCall(call);
+    else if (field(call, 'function')?.text.includes('(')) markFromWithin(call, scope, infoMark, argumentsOf(call)[0]);
+  }
+  return file;
+}

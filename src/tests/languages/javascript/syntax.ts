@@ -1,0 +1,69 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+
+const TRANSPARENT = /^(parenthesized|as|satisfies|non_null|await)_expression$/;
+
+/** The named children, comments aside. */
+export function partsOf(node: Node | null | undefined): Node[] {
+  return node?.namedChildren.filter((child): child is Node => child !== null && child.type !== 'comment') ?? [];
+}
+
+/** The expression within any parentheses, casts and `await`. */
+export function unwrap(node: Node): Node {
+  const inner = TRANSPARENT.test(node.type) ? partsOf(node)[0] : undefined;
+  return inner ? unwrap(inner) : node;
+}
+
+export function field(node: Node | undefined, name: string): Node | undefined {
+  const child = node?.childForFieldName(name);
+  return child ? unwrap(child) : undefined;
+}
+
+export function argumentsOf(call: Node): Node[] {
+  const list = call.childForFieldName('arguments');
+  return list?.type === 'arguments' ? partsOf(list).map(unwrap) : [];
+}
+
+export function isFunction({ type }: Node): boolean {
+  return /^(arrow_function|(generator_)?function(_expression|_declaration)?|method_definition)$/.test(type);
+}
+
+/** Whether a literal is truthy; nothing for what only a run can tell. */
+export function truthOf(node: Node | undefined): boolean | undefined {
+  switch (node?.type) {
+    case 'true':
+      return true;
+    case 'false':
+    case 'null':
+    case 'undefined':
+      return false;
+    case 'number':
+      return Number(node.text) !== 0;
+    case 'string':
+    case 'template_string':
+      return node.text.length > 2 && (partsOf(node).some(({ type }) => type !== 'template_substitution') || undefined);
+    case 'unary_expression': {
+      const truth = node.text.startsWith('!') ? truthOf(field(node, 'argument')) : undefined;
+      return truth === undefined ? undefined : !truth;
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** The properties that the object literals among `nodes` spell out. */
+export function propertiesOf(nodes: Node[]): Map<string, Node> {
+  const properties = new Map<string, Node>();
+  for (const pair of nodes.filter(({ type }) => type === 'object').flatMap(partsOf)) {
+    const [key, value] = [field(pair, 'key'), field(pair, 'value')];
+    if (key && value) properties.set(key.text.replace(/['"]/g, ''), value);
+  }
+  return properties;
+}
+
+/** The names that `{ a, b: c }` takes apart, each with the name that it gets. */
+export function destructured(pattern: Node): [property: string, local: string][] {
+  return partsOf(pattern).map((part) => [
+    (field(part, 'key') ?? part).text,
+    (field(part, 'value') ?? part).text,
+  ]);
+}

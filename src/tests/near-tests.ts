@@ -1,0 +1,59 @@
+import { distance } from 'fastest-levenshtein';
+import { compareText } from '../model/collections.js';
+import type { Test } from '../model/test.js';
+import { cuts, foldPath, SEPARATOR } from './reference.js';
+import { lookupBy, type TestIndex } from './test-index.js';
+
+const SUGGESTIONS = 3;
+/** Only so many tests are compared with a reference, so that thousands of broken references stay quick. */
+const COMPARED = 40;
+const NEAR_IN_FILE = 0.5;
+const NEAR_ELSEWHERE = 0.8;
+
+function words(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+const byWord = lookupBy((test) => words(test.name));
+const byName = lookupBy((test) => [test.name.toLowerCase()]);
+
+/** The tests worth comparing: those of that name, then those that share its rarest words. */
+function shortlist(tests: Test[], name: string): Test[] {
+  if (tests.length <= COMPARED) return tests;
+  const lists = words(name).map((word) => byWord(tests, word));
+  const chosen = new Set<Test>();
+  for (const list of [byName(tests, name), ...lists.sort((a, b) => a.length - b.length)]) {
+    for (const test of list) if (chosen.add(test).size === COMPARED) return [...chosen];
+  }
+  return [...chosen];
+}
+
+/** From 0 to 1. A title that only gained or lost words at its ends is near, however many. */
+function likeness(a: string, b: string): number {
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  const edited = 1 - distance(a, b) / (long.length || 1);
+  return short.length >= 4 && long.includes(short) ? Math.max(edited, 0.6 + edited / 4) : edited;
+}
+
+/** What a reference that names no test may have meant, likeliest first: a renamed test, or a moved one. */
+export function nearTests(index: TestIndex, ref: string): Test[] {
+  const [path, title] = cuts(ref)[0] ?? [ref, undefined];
+  const inFile = index.testsAt(path) ?? [];
+  if (title === undefined && inFile.length > 0) return inFile.slice(0, SUGGESTIONS);
+  const whole = (title ?? ref).trim().toLowerCase();
+  const name = whole.split(SEPARATOR).at(-1) ?? '';
+  const wanted = `${foldPath(path).toLowerCase()}${SEPARATOR}${whole}`;
+
+  const near = (tests: Test[], least: number, bonus: number): { test: Test; score: number }[] =>
+    shortlist(tests, name).flatMap((test) => {
+      const own = test.name.toLowerCase();
+      const score = likeness(own.includes(SEPARATOR) ? whole : name, own);
+      // The path and the groups decide between tests of like names.
+      return score < least ? [] : [{ test, score: score + bonus + likeness(wanted, test.ref.toLowerCase()) / 4 }];
+    });
+  const ranked = [...near(inFile, NEAR_IN_FILE, 0.05), ...near(index.tests, NEAR_ELSEWHERE, 0)].sort(
+    (a, b) => b.score - a.score || compareText(a.test.ref, b.test.ref),
+  );
+  const best = ranked[0]?.score ?? 0;
+  return [...new Set(ranked.filter(({ score }) => score > best - 0.2).map(({ test }) => test))].slice(0, SUGGESTIONS);
+}

@@ -1,0 +1,43 @@
+import { createRequire } from 'node:module';
+import { extname } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import type * as TreeSitter from '@vscode/tree-sitter-wasm';
+import { InputError } from '../model/input-error.js';
+import type { Declaration } from '../model/test.js';
+import type { Language, TestSource } from './languages/language.js';
+
+const PACKAGE = '@vscode/tree-sitter-wasm';
+const load = createRequire(import.meta.url);
+
+let runtime: Promise<typeof TreeSitter> | undefined;
+const parsers = new Map<string, Promise<TreeSitter.Parser>>();
+
+async function startRuntime(): Promise<typeof TreeSitter> {
+  // V8's optimiser can spend seconds and gigabytes on a grammar, and holds the process at exit until it is done.
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
+  const treeSitter = load(PACKAGE) as typeof TreeSitter;
+  await treeSitter.Parser.init();
+  return treeSitter;
+}
+
+async function startParser(grammar: string): Promise<TreeSitter.Parser> {
+  const { Parser, Language } = await (runtime ??= startRuntime());
+  return new Parser().setLanguage(await Language.load(load.resolve(`${PACKAGE}/wasm/tree-sitter-${grammar}.wasm`)));
+}
+
+export async function parseDeclarations(language: Language, source: TestSource): Promise<Declaration[]> {
+  const grammar = language.grammars[extname(source.file)] ?? language.name;
+  const parser = parsers.get(grammar) ?? startParser(grammar);
+  parsers.set(grammar, parser);
+  const tree = (await parser).parse(source.text);
+  const place = { file: source.file, remedy: 'Split or simplify the file.' };
+  if (!tree) throw new InputError('This file cannot be parsed.', place);
+  try {
+    return language.declarations(tree.rootNode, source);
+  } catch (error) {
+    throw error instanceof RangeError ? new InputError('This file is nested too deeply to read.', place) : error;
+  } finally {
+    tree.delete();
+  }
+}

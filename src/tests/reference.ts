@@ -1,0 +1,61 @@
+import { posix } from 'node:path';
+import { groupBy } from '../model/collections.js';
+import type { Declaration, Test } from '../model/test.js';
+
+export const SEPARATOR = ' > ';
+
+/** `file > group > name`, before any ordinal. A line break in a title becomes a space: a reference is one line. */
+export function plainReference(file: string, { groups, name }: Declaration): string {
+  return `${file}${SEPARATOR}${[...groups, name].join(SEPARATOR).replace(/\r\n?|\n/g, ' ')}`;
+}
+
+/**
+ * Gives each declaration of a file its reference. Every duplicate takes an ordinal, the first too, so that an entry
+ * written before a duplicate appeared becomes ambiguous rather than sliding to it.
+ */
+export function referenceTests(file: string, language: string, declarations: Declaration[]): Test[] {
+  const tests = declarations.map((item): Test => ({ ref: plainReference(file, item), file, language, ...item }));
+  const byReference = groupBy(tests, (test) => test.ref);
+  for (const [ref, duplicates] of byReference) {
+    if (duplicates.length === 1) continue;
+    let ordinal = 0;
+    for (const test of duplicates) {
+      // Another test may really be named "x #1".
+      do test.ref = `${ref} #${++ordinal}`;
+      while (byReference.has(test.ref));
+    }
+  }
+  return tests;
+}
+
+/** Each way to cut `text` in two at a separator, since paths and titles may hold one themselves. */
+export function cuts(text: string): [before: string, after: string][] {
+  const found: [string, string][] = [];
+  for (let at = text.indexOf(SEPARATOR); at !== -1; at = text.indexOf(SEPARATOR, at + 1)) {
+    found.push([text.slice(0, at), text.slice(at + SEPARATOR.length)]);
+  }
+  return found;
+}
+
+export function foldPath(path: string): string {
+  const folded = path.trim().normalize().replaceAll('\\', '/');
+  return /\.\/|\/\//.test(folded) ? posix.normalize(folded) : folded;
+}
+
+/** A title without the differences that a reader cannot see. */
+export function foldTitle(title: string): string {
+  return title.normalize().replace(/\s+/g, ' ').trim();
+}
+
+/** The path, and each end of it that starts on a folder boundary. */
+export function pathEnds(file: string): string[] {
+  const parts = foldPath(file).split('/');
+  return parts.map((_, index) => parts.slice(index).join('/'));
+}
+
+/** The files that any of the references could name. */
+export function citedFiles(files: string[], references: string[]): string[] {
+  const written = new Set(references.flatMap((ref) => [ref, ...cuts(ref).map(([path]) => path)]));
+  const paths = new Set([...written].map(foldPath));
+  return files.filter((file) => pathEnds(file).some((end) => paths.has(end)));
+}

@@ -1,0 +1,74 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join, posix, resolve } from 'node:path';
+import picomatch from 'picomatch';
+import { errorCode, explainSystemError } from '../files/system-error.js';
+import { compareText } from '../model/collections.js';
+import type { Project } from '../project/project.js';
+import { descend, inheritedRules, isIgnored, withOwnRules, type IgnoreRules } from './gitignore.js';
+import { languageOf } from './languages/index.js';
+
+const NEVER_ENTERED = /^(\..*|node_modules|spec-sources)$/;
+/** Sample projects hold tests that no runner runs. */
+const SAMPLES = /^(fixtures|__fixtures__|testdata)$/;
+
+/** A glob also selects all below the folders that it names, and one without a slash holds at any depth. */
+function anchored(glob: string): string {
+  const pattern = glob.normalize().replaceAll('\\', '/').replace(/\/$/, '');
+  if (pattern === '.') return '**';
+  return pattern.includes('/') ? pattern.replace(/^\.?\//, '') : `**/${pattern}`;
+}
+
+function matcher(patterns: string[]): (file: string) => boolean {
+  if (patterns.length === 0) return () => false;
+  const below = patterns.map((pattern) => `${pattern}/**`);
+  const matches = picomatch([...patterns, ...below], { dot: true });
+  return (file) => matches(file.normalize());
+}
+
+/** The files that may hold tests, relative to the root and in a fixed order. */
+export function listTestFiles(project: Project, onUnreadable: (error: unknown) => void): string[] {
+  const { include = [], exclude = [] } = project.config.tests;
+  const wanted = include.filter((glob) => !glob.startsWith('!')).map(anchored);
+  const negated = include.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
+  const usual = wanted.length === 0;
+  const included = matcher(wanted);
+  const excluded = matcher([...exclude, ...negated].map(anchored));
+  const files = new Set<string>();
+
+  function isTestFile(file: string): boolean {
+    const language = languageOf(file);
+    return language !== undefined && (usual ? language.usualPlaces.test(file) : included(file)) && !excluded(file);
+  }
+
+  function visit(folder: string, inherited: IgnoreRules): void {
+    const path = join(project.root, folder);
+    try {
+      const items = readdirSync(path, { withFileTypes: true });
+      const rules = items.some(({ name }) => name === '.gitignore') ? withOwnRules(inherited, path) : inherited;
+      for (const item of items) {
+        const { name } = item;
+        const file = folder ? `${folder}/${name}` : name;
+        if (item.isDirectory()) {
+          const leftOut = NEVER_ENTERED.test(name) || (usual && SAMPLES.test(name)) || excluded(file);
+          if (!leftOut && !isIgnored(rules, `${name}/`)) visit(file, descend(rules, name));
+        } else if ((item.isFile() || item.isSymbolicLink()) && isTestFile(file) && !isIgnored(rules, name)) {
+          files.add(file);
+        }
+      }
+    } catch (error) {
+      onUnreadable(explainSystemError(error, 'read', folder || '.'));
+    }
+  }
+
+  // Starting where each glob's plain part ends lets it name a folder that would otherwise be left out.
+  for (const start of new Set(usual ? [''] : wanted.map((pattern) => picomatch.scan(pattern).base))) {
+    const path = resolve(project.root, start);
+    try {
+      if (statSync(path).isDirectory()) visit(start && posix.normalize(start), inheritedRules(project.root, path));
+      else if (isTestFile(start)) files.add(start);
+    } catch (error) {
+      if (errorCode(error) !== 'ENOENT') onUnreadable(explainSystemError(error, 'read', start));
+    }
+  }
+  return [...files].sort(compareText);
+}
