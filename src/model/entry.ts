@@ -43,6 +43,12 @@ export interface Entry {
   invalid?: true;
 }
 
+export function isStub(entry: Entry): boolean {
+  return entry.status === undefined && entry.sameAs === undefined && !entry.invalid;
+}
+
+export const SELECTORS = ['page', 'section', 'party', 'level'] as const;
+
 /** Gives one status to every requirement that matches all of its selectors. */
 export interface Rule {
   place: Place;
@@ -62,4 +68,6 @@ export interface Mapping {
   files: string[];
   rules: Rule[];
   entries: Entry[];
+  /** Set when a rule could not be read, and so is not among `rules`. */
+  rulesIncomplete?: true;
 }

@@ -32,8 +32,17 @@ export interface Finding {
   test?: string;
   /** The labelled run that it comes from. */
   label?: string;
+  /** The rule that it is about, named by its spec and selectors. */
+  rule?: string;
+  /** The requirement that `id` took it from, through `sameAs`. */
+  via?: string;
+  /** On `stale-baseline`: the item of the baseline. */
+  listed?: Accepted;
   /** Relative to the project's root, with forward slashes. */
   file?: string;
   line?: number;
   column?: number;
 }
+
+/** What the baseline knows a finding by. `file` is only for a finding about a whole file. */
+export type Accepted = Pick<Finding, 'code' | 'id' | 'test' | 'label' | 'rule' | 'file'>;

@@ -1,0 +1,82 @@
+import { compareText } from '../model/collections.js';
+import type { Accepted, Finding, FindingCode } from '../model/finding.js';
+import type { Matrix } from '../model/matrix.js';
+import { BASELINE_FILE } from '../project/layout.js';
+
+/** An accepted finding, with its line in the baseline. */
+export type Listed = Accepted & { line?: number };
+
+/** These mean that the check itself cannot be trusted. */
+const NEVER_ACCEPTED: FindingCode[] = [
+  'pin-mismatch',
+  'out-of-date',
+  'duplicate-id',
+  'invalid-entry',
+  'stale-baseline',
+];
+
+const canAccept = ({ code, severity }: Finding): boolean => severity === 'error' && !NEVER_ACCEPTED.includes(code);
+
+function acceptedAs({ code, id, test, label, rule, file }: Accepted): Accepted {
+  return { code, id, test, label, rule, file: code === 'unreadable-test-file' ? file : undefined };
+}
+
+function keyOf(finding: Accepted): string {
+  const { code, id = '', test = '', label = '', rule = '', file = '' } = acceptedAs(finding);
+  return `${id}\0${code}\0${test}\0${label}\0${rule}\0${file}`;
+}
+
+function staleFinding({ line, ...listed }: Listed): Finding {
+  const { code, id, test, label, rule, file } = listed;
+  const about = [id, rule, file, test && `"${test}"`, label && `under ${label}`].filter(Boolean).join(' ');
+  const why = NEVER_ACCEPTED.includes(code) ? 'which it cannot hold' : 'which no longer occurs';
+  return {
+    code: 'stale-baseline',
+    severity: 'error',
+    message: `The baseline lists ${code}${about && ` for ${about}`}, ${why}.`,
+    remedy:
+      'Remove it from the baseline. `spec-matrix check --update-baseline` does, and also accepts any new finding.',
+    id,
+    listed,
+    file: BASELINE_FILE,
+    line: line ?? 1,
+  };
+}
+
+/** Splits findings into those that the baseline accepts and the rest, and adds one for each stale item. */
+export function applyBaseline(
+  all: Finding[],
+  baseline: Listed[],
+  wasEvaluated: (item: Accepted) => boolean,
+): Pick<Matrix, 'findings' | 'baselined'> {
+  const listed = new Map(baseline.map((item) => [keyOf(item), item]));
+  const unseen = new Map(listed);
+  const findings: Finding[] = [];
+  const baselined: Finding[] = [];
+  for (const finding of all) {
+    const key = canAccept(finding) ? keyOf(finding) : undefined;
+    if (key !== undefined) unseen.delete(key);
+    (key !== undefined && listed.has(key) ? baselined : findings).push(finding);
+  }
+  for (const item of unseen.values()) {
+    if (NEVER_ACCEPTED.includes(item.code) || wasEvaluated(item)) findings.push(staleFinding(item));
+  }
+  return { findings, baselined };
+}
+
+export interface BaselineChange {
+  accepted: Accepted[];
+  added: number;
+  removed: number;
+}
+
+/** The baseline that accepts all it can of a check. Only what the check found stale leaves it. */
+export function nextBaseline(old: Accepted[], { findings }: Matrix): BaselineChange {
+  const items = new Map(old.map((item) => [keyOf(item), acceptedAs(item)]));
+  const before = items.size;
+  for (const { listed } of findings) if (listed) items.delete(keyOf(listed));
+  const kept = items.size;
+  for (const finding of findings) if (canAccept(finding)) items.set(keyOf(finding), acceptedAs(finding));
+  const accepted = [...items].sort(([a], [b]) => compareText(a, b)).map(([, item]) => item);
+  return { accepted, added: items.size - kept, removed: before - kept };
+}

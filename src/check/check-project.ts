@@ -1,0 +1,69 @@
+import { statSync } from 'node:fs';
+import { posix, resolve } from 'node:path';
+import { currentRequirements } from '../extract/current.js';
+import { readMapping } from '../mapping/read-mapping.js';
+import type { Finding } from '../model/finding.js';
+import type { Matrix } from '../model/matrix.js';
+import type { RequirementsFile } from '../model/requirement.js';
+import { verifyPin } from '../pin/verify.js';
+import { isPinned, type Project, type Spec } from '../project/project.js';
+import { readRequirements } from '../project/requirements-file.js';
+import { findTests } from '../tests/find.js';
+import { readBaseline } from './baseline-file.js';
+import { buildMatrix } from './build-matrix.js';
+import type { SpecInputs } from './inputs.js';
+
+export interface CheckOptions {
+  /** Fail on a MUST or MUST NOT that nothing checks, whatever the baseline and `check.levels` allow. */
+  failOnMustGap?: boolean;
+  onProgress?: (step: string) => void;
+}
+
+/** Pages that differ from the lock are not the spec, so the stored requirements stand in for them. */
+async function readSpec(
+  project: Project,
+  spec: Spec,
+  onProgress: CheckOptions['onProgress'],
+): Promise<{ file?: RequirementsFile; findings: Finding[] }> {
+  const mismatches = isPinned(spec) ? verifyPin(project, spec) : [];
+  if (mismatches.length > 0) return { file: readRequirements(project, spec), findings: mismatches };
+  const { file, finding } = await currentRequirements(project, spec, onProgress);
+  return { file, findings: finding ? [finding] : [] };
+}
+
+function folderOf({ root }: Project, { location }: Spec): string {
+  return statSync(resolve(root, location), { throwIfNoEntry: false })?.isFile() ? posix.dirname(location) : location;
+}
+
+function referencesIn(specs: SpecInputs[]): string[] {
+  const references = new Set<string>();
+  for (const { mapping } of specs) {
+    for (const { tests = [] } of [...mapping.entries, ...mapping.rules])
+      for (const { ref } of tests) references.add(ref);
+  }
+  return [...references];
+}
+
+/** Reads the project and checks it, writing nothing but the cache. The check fails when `summary.errors` is above 0. */
+export async function checkProject(
+  project: Project,
+  { failOnMustGap, onProgress }: CheckOptions = {},
+): Promise<Matrix> {
+  const baseline = readBaseline(project);
+  const specs: (SpecInputs & { findings: Finding[] })[] = [];
+  for (const spec of project.specs) {
+    const mapping = await readMapping(project, spec);
+    const { file, findings } = await readSpec(project, spec, onProgress);
+    specs.push({ spec, folder: folderOf(project, spec), file, mapping, findings });
+  }
+  const found = await findTests(project, { citedBy: referencesIn(specs), onProgress });
+  return buildMatrix({
+    title: project.config.title,
+    specs,
+    tests: found.tests,
+    findings: [...specs.flatMap(({ findings }) => findings), ...found.findings],
+    baseline,
+    levels: project.config.check.levels,
+    failOnMustGap,
+  });
+}

@@ -1,0 +1,51 @@
+import { posix } from 'node:path';
+import { groupBy } from '../model/collections.js';
+import { FINDING_CODES, type Finding, type FindingCode } from '../model/finding.js';
+import type { Matrix } from '../model/matrix.js';
+import { applyBaseline } from './baseline.js';
+import type { Claims } from './claim.js';
+import { evaluatedBy } from './evaluated.js';
+import { gapFinding, mustGapCodes } from './gaps.js';
+import type { CheckInputs } from './inputs.js';
+
+/** Causes before their effects, and within a code in the order of the spec. */
+function inOrder(findings: Finding[]): Finding[] {
+  const byCode = groupBy(findings, ({ code }) => code);
+  return FINDING_CODES.flatMap((code) => byCode.get(code) ?? []);
+}
+
+function forced(finding: Finding): Finding {
+  return { ...finding, remedy: `${finding.remedy}\nWith --fail-on-must-gap, no baseline or level excuses it.` };
+}
+
+/** Every finding of a check, split into those that stand and those that the baseline accepts. */
+export function collectFindings(
+  inputs: CheckInputs,
+  claims: Claims,
+  unclaimed: Finding[],
+): Pick<Matrix, 'findings' | 'baselined'> {
+  const all = [...inputs.findings, ...unclaimed];
+  const outsideLevels: Finding[] = [];
+  const inexcusable = new Map<string | undefined, FindingCode[]>();
+
+  for (const { file, folder } of inputs.specs) {
+    const paths = new Map(file?.source.pages.map((page) => [page.page, posix.join(folder, page.file)]));
+    for (const requirement of file?.requirements ?? []) {
+      const { id, page, line, level } = requirement;
+      const claim = claims.get(id);
+      if (!claim) continue;
+      all.push(...claim.findings);
+      const gap = gapFinding(requirement, claim, { file: paths.get(page) ?? folder, line });
+      if (gap) (inputs.levels.includes(level) ? all : outsideLevels).push(gap);
+      if (inputs.failOnMustGap) inexcusable.set(id, mustGapCodes(requirement, claim));
+    }
+  }
+
+  // The flag acts after the baseline, so that it never changes what is stale.
+  const { findings, baselined } = applyBaseline(all, inputs.baseline, evaluatedBy(inputs, claims));
+  const isForced = ({ id, code }: Finding): boolean => inexcusable.get(id)?.includes(code) ?? false;
+  return {
+    findings: inOrder([...findings, ...[...baselined, ...outsideLevels].filter(isForced).map(forced)]),
+    baselined: inOrder(baselined.filter((finding) => !isForced(finding))),
+  };
+}

@@ -1,0 +1,58 @@
+import { posix } from 'node:path';
+import type { Page, SpecSource } from '../model/requirement.js';
+
+/** Hosts whose addresses are known, with what stands between the repository and a commit. */
+const HOSTS = [
+  { host: /(^|\.)github\./, file: 'blob', commit: 'commit' },
+  { host: /(^|\.)gitlab\./, file: '-/blob', commit: '-/commit' },
+  { host: /^codeberg\.org$|(^|\.)(gitea|forgejo)\./, file: 'src/commit', commit: 'commit' },
+  { host: /^bitbucket\.org$/, file: 'src', commit: 'commits' },
+];
+
+export interface Links {
+  commitUrl?: string;
+  /** The address of a page, with `{anchor}` still to fill in. */
+  pageTemplate: (page: Page) => string | undefined;
+}
+
+/** Parentheses are encoded too, since they would end a Markdown link. */
+function encode(text: string): string {
+  return encodeURIComponent(text).replaceAll('(', '%28').replaceAll(')', '%29');
+}
+
+const encodePath = (path: string): string => path.split('/').map(encode).join('/');
+
+/** The web site of a repository on a known host, with no user name or token. */
+function webSiteOf(repo: string): { base: string; file: string; commit: string } | undefined {
+  const address = repo.replace(/^[\w.-]+@([\w.-]+):\/?/, 'ssh://$1/');
+  if (!/^(https?|ssh|git):\/\//i.test(address) || !URL.canParse(address)) return undefined;
+  const { protocol, hostname, origin, pathname } = new URL(address);
+  const layout = HOSTS.find(({ host }) => host.test(hostname));
+  const site = protocol.startsWith('http') ? origin : `https://${hostname}`;
+  return layout && { ...layout, base: site + pathname.replace(/(\.git)?\/*$/, '') };
+}
+
+function fillPage(template: string, { page }: Page): string {
+  // A site serves its first page at its root, unless the template goes on with an extension.
+  const rooted = page === 'index' ? template.replace(/\{page\}(\/|(?=[#?]|$))/g, '') : template;
+  return rooted.replaceAll('{page}', () => encodePath(page));
+}
+
+/** Links into the spec's own site if it has a `url` template, and else into its repository at the pinned commit. */
+export function linksOf(template: string | undefined, { repo, commit, path = '' }: Omit<SpecSource, 'pages'>): Links {
+  const site = repo && commit ? webSiteOf(repo) : undefined;
+  return {
+    commitUrl: site && `${site.base}/${site.commit}/${commit}`,
+    pageTemplate(page) {
+      if (template && /^https?:\/\//i.test(template)) return fillPage(template, page);
+      if (!site) return undefined;
+      const inRepository =
+        posix.basename(path) === page.file ? posix.join('.', path) : posix.join('.', path, page.file);
+      return `${site.base}/${site.file}/${commit}/${encodePath(inRepository)}#{anchor}`;
+    },
+  };
+}
+
+export function fillAnchor(template: string | undefined, anchor: string): string | undefined {
+  return template?.replace(/#?\{anchor\}/g, (slot) => anchor && slot.replace('{anchor}', encode(anchor)));
+}

@@ -1,0 +1,70 @@
+import type { Finding } from '../model/finding.js';
+import { specOfId, type Claim, type Claims } from './claim.js';
+
+const LOOP_SHOWN = 6;
+
+function broken(claim: Claim, ...findings: Finding[]): Claim {
+  return { ...claim, status: 'unmapped', origin: undefined, findings: [...claim.findings, ...findings], broken: true };
+}
+
+function inLoop(id: string, claim: Claim, loop: string[]): Claim {
+  const path = loop.length > LOOP_SHOWN ? [...loop.slice(0, LOOP_SHOWN), '…'] : [...loop, loop[0]];
+  const message = `The entry for ${id} is in a sameAs loop: ${path.join(' → ')}.`;
+  const remedy = 'Give one of them tests or a status in place of sameAs.';
+  const finding: Finding = { code: 'invalid-entry', severity: 'error', message, remedy, id, ...claim.mappedAt };
+  return { ...broken(claim, finding), uncertain: true };
+}
+
+function withoutTarget(id: string, claim: Claim, target: string, hint: string): Claim {
+  const message = `The entry for ${id} is the same as ${target}, and there is no such requirement.`;
+  const remedy = `${hint}Point sameAs at a present id, or give the entry its own tests or status.`;
+  return broken(claim, { code: 'stale-id', severity: 'error', message, remedy, id, ...claim.mappedAt });
+}
+
+/** The inherited findings keep their place, which is where they are mended. */
+function takeOn(id: string, claim: Claim, target: Claim): Claim {
+  const own = new Set(claim.tests.map(({ ref }) => ref));
+  const inherited = target.findings
+    .filter(({ test }) => test === undefined || !own.has(test))
+    .map((finding) => ({ ...finding, id, via: finding.via ?? finding.id }));
+  return {
+    ...claim,
+    status: target.status,
+    origin: target.status === 'unmapped' ? undefined : 'entry',
+    reason: claim.reason ?? target.reason,
+    tests: [...claim.tests, ...target.tests.filter(({ ref }) => !own.has(ref))],
+    findings: [...claim.findings, ...inherited],
+    broken: target.broken,
+    uncertain: target.uncertain,
+  };
+}
+
+/**
+ * The claims of all entries with `sameAs`, each followed to the end of its chain. `unread` names the specs whose
+ * requirements are unknown.
+ */
+export function followSameAs(claims: Claims, unread: Set<string>, hint: (id: string) => string): Claims {
+  const followed: Claims = new Map();
+  for (const [start, { sameAs }] of claims) {
+    if (sameAs === undefined) continue;
+    // A loop and not recursion, since a chain may be as long as the spec.
+    const chain = new Map<string, [claim: Claim, target: string]>();
+    let at = start;
+    for (let claim = claims.get(at); claim?.sameAs && !followed.has(at) && !chain.has(at); claim = claims.get(at)) {
+      chain.set(at, [claim, claim.sameAs]);
+      at = claim.sameAs;
+    }
+    const ids = [...chain.keys()];
+    const loop = chain.has(at) ? ids.slice(ids.indexOf(at)) : [];
+    const looping = new Set(loop);
+
+    for (const [id, [claim, targetId]] of [...chain].reverse()) {
+      const target = followed.get(targetId) ?? claims.get(targetId);
+      if (looping.has(id)) followed.set(id, inLoop(id, claim, loop));
+      else if (target) followed.set(id, takeOn(id, claim, target));
+      else if (unread.has(specOfId(targetId))) followed.set(id, { ...broken(claim), uncertain: true });
+      else followed.set(id, withoutTarget(id, claim, targetId, hint(targetId)));
+    }
+  }
+  return followed;
+}

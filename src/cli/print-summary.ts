@@ -1,0 +1,48 @@
+import { groupBy } from '../model/collections.js';
+import { STATUSES } from '../model/entry.js';
+import type { Finding } from '../model/finding.js';
+import type { Matrix, Totals } from '../model/matrix.js';
+import { plural } from '../model/phrases.js';
+import { LEVELS } from '../model/requirement.js';
+import { paint, printable, type Io } from './io.js';
+
+function formatTable(io: Io, { summary }: Matrix): string {
+  const statuses = STATUSES.filter((status) => status === 'tested' || summary.byStatus[status] > 0);
+  const row = (name: string, { total, byStatus }: Totals): string[] =>
+    [name, total, ...statuses.map((status) => byStatus[status])].map(String);
+  const levels = LEVELS.filter((level) => summary.byLevel[level].total > 0);
+  const header = ['', 'total', ...statuses];
+  const rows = [header, ...levels.map((level) => row(level, summary.byLevel[level]))];
+  if (levels.length > 1) rows.push(row('all', summary));
+  const widths = header.map((_, column) => Math.max(...rows.map((cells) => cells[column]?.length ?? 0)));
+  const lines = rows.map((cells) => {
+    const padded = cells.map((cell, at) => (at === 0 ? cell.padEnd(widths[0] ?? 0) : cell.padStart(widths[at] ?? 0)));
+    return `  ${cells === header ? paint(io, 'dim', padded.join('  ')) : padded.join('  ')}\n`;
+  });
+  return lines.join('');
+}
+
+function tally(findings: Finding[]): string {
+  const counts = [...groupBy(findings, ({ code }) => code)].map(([code, some]) => plural(some.length, code, code));
+  return counts.join(', ');
+}
+
+function formatOutcome(io: Io, { summary, findings, baselined }: Matrix): string {
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  const outcome =
+    summary.errors > 0
+      ? `${paint(io, 'red', 'The check failed')} with ${plural(summary.errors, 'error')}: ${tally(errors)}.`
+      : `${paint(io, 'green', 'The check passed')}.`;
+  const warnings = summary.warnings > 0 ? ` ${plural(summary.warnings, 'warning')}.` : '';
+  const accepted = baselined.length > 0 ? `The baseline accepts ${tally(baselined)}.\n` : '';
+  return `${accepted}${outcome}${warnings}\n`;
+}
+
+/** Totals by level and status, then whether the check passed. */
+export function formatSummary(io: Io, matrix: Matrix): string {
+  const { total, met, byStatus } = matrix.summary;
+  const doubtful = met < byStatus.tested ? ` (${byStatus.tested - met} of them with findings)` : '';
+  const counts = `${plural(total, 'requirement')}, ${plural(byStatus.tested, 'tested', 'tested')}${doubtful}`;
+  const table = total > 0 ? formatTable(io, matrix) : '';
+  return `${paint(io, 'bold', printable(matrix.title))}: ${counts}\n${table}\n${formatOutcome(io, matrix)}`;
+}

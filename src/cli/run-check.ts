@@ -1,0 +1,25 @@
+import { checkProject } from '../check/check-project.js';
+import type { Matrix } from '../model/matrix.js';
+import type { Project } from '../project/project.js';
+import { EXIT, printJson, type ExitStatus, type Io } from './io.js';
+import { formatFindings } from './print-findings.js';
+import { formatSummary } from './print-summary.js';
+import { withProgress } from './progress.js';
+
+/** The flags of every command that runs the check. */
+export interface CheckFlags {
+  failOnMustGap?: boolean;
+  all?: boolean;
+  json?: boolean;
+}
+
+export function runCheck(io: Io, project: Project, { failOnMustGap }: CheckFlags): Promise<Matrix> {
+  return withProgress(io, (onProgress) => checkProject(project, { failOnMustGap, onProgress }));
+}
+
+/** Prints the findings and the summary, or with `--json` the whole matrix. */
+export function reportCheck(io: Io, project: Project, matrix: Matrix, { all = false, json }: CheckFlags): ExitStatus {
+  if (json) printJson(io, matrix);
+  else io.stdout(formatFindings(io, project.root, matrix, all) + formatSummary(io, matrix));
+  return matrix.summary.errors > 0 ? EXIT.findings : EXIT.clean;
+}

@@ -1,0 +1,47 @@
+import { ENTRY_STATUSES, type Entry, type EntryStatus } from '../model/entry.js';
+import { didYouMean } from '../model/phrases.js';
+import type { FieldReader } from './field-reader.js';
+import { statusNamed } from './spelling.js';
+
+/** The fields that entries and rules share. */
+type Claim = Pick<Entry, 'status' | 'tests' | 'reason' | 'note' | 'issue'>;
+
+const REASON_SAYS: Record<Exclude<EntryStatus, 'tested'>, string> = {
+  partial: 'names the part that no test checks',
+  'n/a': 'says why it does not apply',
+  app: 'says what the application has to do',
+  deviation: 'says why it is not followed',
+  gap: 'says what is missing',
+};
+
+function parseStatus(reader: FieldReader): EntryStatus | undefined {
+  const word = reader.text('status');
+  if (word === undefined) return undefined;
+  const status = statusNamed(word);
+  if (!status) {
+    const remedy = `${didYouMean(word, ENTRY_STATUSES)}The statuses are ${ENTRY_STATUSES.join(', ')}.`;
+    reader.fault('status', `has the unknown status "${word}"`, remedy);
+  }
+  return status;
+}
+
+export function parseClaim(reader: FieldReader): Claim {
+  return {
+    status: parseStatus(reader),
+    tests: reader.list('tests')?.map(({ text, place }) => ({ ref: text, place })),
+    reason: reader.text('reason'),
+    note: reader.text('note', { blank: true }),
+    issue: reader.text('issue', { blank: true, number: true }),
+  };
+}
+
+/** Adds a fault for each field that `status` needs and that is not there. */
+export function requireFieldsOf(status: EntryStatus, reader: FieldReader): void {
+  if ((status === 'tested' || status === 'partial') && !reader.has('tests')) {
+    const remedy = `Add tests: ['file > group > name'], or choose another status, such as gap.`;
+    reader.fault('status', `is ${status}, but names no tests`, remedy);
+  }
+  if (status !== 'tested' && !reader.has('reason')) {
+    reader.fault('status', `is ${status}, but gives no reason`, `Add a reason that ${REASON_SAYS[status]}.`);
+  }
+}

@@ -1,0 +1,75 @@
+import type { MemberNode, Node } from '@humanwhocodes/momoa';
+import { keyOf, parseTree } from '../files/json5-tree.js';
+import type { Mapping } from '../model/entry.js';
+import type { Finding } from '../model/finding.js';
+import { InputError } from '../model/input-error.js';
+import { didYouMean } from '../model/phrases.js';
+import { placeOf, type Fault } from './field-reader.js';
+import { parseEntry } from './parse-entry.js';
+import { parseRule } from './parse-rule.js';
+import { FILE_FIELDS } from './schema.js';
+
+/** A mapping, and an `invalid-entry` finding for each fault inside its entries and rules. */
+export interface ParsedMapping extends Mapping {
+  findings: Finding[];
+}
+
+function refusal(file: string, node: Node, message: string, remedy: string): InputError {
+  return new InputError(message, { ...placeOf(file, node), remedy });
+}
+
+/** The file's own fields. A fault here could hide every entry, so it stops the run. */
+function membersOf(text: string, file: string): MemberNode[] {
+  const tree = parseTree(text, file);
+  if (tree.type !== 'Object') {
+    throw refusal(file, tree, 'A mapping is an object.', 'Write it as { version: 1, requirements: { … } }.');
+  }
+  const version = tree.members.findLast((member) => keyOf(member) === 'version')?.value;
+  const number = version?.type === 'Number' ? version.value : 0;
+  if (version && number > 1) {
+    const message = `This file has version ${number}, and this spec-matrix reads version 1.`;
+    throw refusal(file, version, message, 'Update spec-matrix.');
+  }
+  const unknown = tree.members.find((member) => !FILE_FIELDS.includes(keyOf(member)));
+  if (unknown) {
+    const name = keyOf(unknown);
+    const remedy = `${didYouMean(name, FILE_FIELDS)}A mapping has version, rules and requirements; entries go inside requirements.`;
+    throw refusal(file, unknown, `Unknown field "${name}".`, remedy);
+  }
+  if (number !== 1) throw refusal(file, version ?? tree, 'This mapping does not have version 1.', 'Write version: 1.');
+  return tree.members;
+}
+
+function invalidEntry({ place, problem, remedy }: Fault, id?: string): Finding {
+  const subject = id === undefined ? 'This rule' : `The entry for ${id}`;
+  return { code: 'invalid-entry', severity: 'error', message: `${subject} ${problem}.`, remedy, id, ...place };
+}
+
+/** Reads the files of one spec as one mapping. Where a file repeats `requirements` or `rules`, each is read. */
+export function parseMapping(sources: { file: string; text: string }[]): ParsedMapping {
+  const mapping: ParsedMapping = { files: sources.map(({ file }) => file), rules: [], entries: [], findings: [] };
+  for (const { file, text } of sources) {
+    for (const field of membersOf(text, file)) {
+      const { value } = field;
+      if (keyOf(field) === 'requirements') {
+        if (value.type !== 'Object') {
+          throw refusal(file, value, '"requirements" is not an object.', `Write it as { 'id': { … } }.`);
+        }
+        for (const member of value.members) {
+          const { entry, faults } = parseEntry(member, file);
+          mapping.entries.push(entry);
+          for (const fault of faults) mapping.findings.push(invalidEntry(fault, entry.id));
+        }
+      } else if (keyOf(field) === 'rules') {
+        if (value.type !== 'Array') throw refusal(file, value, '"rules" is not a list.', 'Write it as [{ … }].');
+        for (const element of value.elements) {
+          const { rule, faults } = parseRule(element.value, file);
+          if (rule) mapping.rules.push(rule);
+          else mapping.rulesIncomplete = true;
+          for (const fault of faults) mapping.findings.push(invalidEntry(fault));
+        }
+      }
+    }
+  }
+  return mapping;
+}

@@ -1,0 +1,44 @@
+import * as v from 'valibot';
+import { fields } from '../files/data-file.js';
+import { ENTRY_STATUSES } from '../model/entry.js';
+import { LEVELS } from '../model/requirement.js';
+
+const text = v.pipe(v.string(), v.nonEmpty());
+const oneOrMore = (item: v.GenericSchema): v.GenericSchema => v.union([item, v.pipe(v.array(item), v.minLength(1))]);
+const optional = (schema: v.GenericSchema, help: string): v.GenericSchema =>
+  v.optional(v.pipe(schema, v.description(help)));
+
+const remarks = {
+  tests: optional(v.pipe(v.array(text), v.minLength(1)), 'Test references, each as file > group > name.'),
+  note: optional(v.string(), 'Anything that the next reader should know.'),
+  issue: optional(v.union([v.string(), v.number()]), 'Where the open work is tracked.'),
+};
+
+const entrySchema = fields({
+  status: optional(v.picklist(ENTRY_STATUSES), 'By default, tested.'),
+  reason: optional(text, 'Why it has this status. Every status but tested needs one.'),
+  sameAs: optional(text, 'The id of a requirement whose status, tests and findings this one takes on.'),
+  ...remarks,
+});
+
+const ruleSchema = fields({
+  page: optional(oneOrMore(text), 'A glob of pages, such as client/**.'),
+  section: optional(oneOrMore(text), 'A heading, or a run of headings such as Tools > Errors.'),
+  party: optional(oneOrMore(text), 'Selects a sentence only when all of its parties are listed.'),
+  level: optional(oneOrMore(v.picklist(LEVELS)), 'The levels to select.'),
+  status: v.picklist(ENTRY_STATUSES.filter((status) => status !== 'tested')),
+  reason: v.pipe(text, v.description('Why the selected requirements have this status.')),
+  ...remarks,
+});
+
+/** The shape of a mapping file, for editors. The check reads the syntax tree instead, to report every fault at once. */
+export const mappingSchema = fields({
+  $schema: v.optional(v.string()),
+  version: v.literal(1),
+  rules: optional(v.array(ruleSchema), 'For requirements with no entry. The first rule that selects one wins.'),
+  requirements: optional(v.record(v.string(), entrySchema), 'An entry for each id. An empty one is a stub.'),
+});
+
+export const FILE_FIELDS = Object.keys(mappingSchema.entries);
+export const ENTRY_FIELDS = Object.keys(entrySchema.entries);
+export const RULE_FIELDS = Object.keys(ruleSchema.entries);
