@@ -1,4 +1,5 @@
 import js from '@eslint/js';
+import astro from 'eslint-plugin-astro';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
@@ -23,12 +24,13 @@ const importDirection = LAYERS.slice(0, -1).map((layer, index) => ({
 }));
 
 export default defineConfig(
-  { ignores: ['**/dist/', '**/.astro/', '**/matrix-site/', 'test/fixtures/'] },
+  { ignores: ['**/dist/', '**/.astro/', '**/.spec-matrix/', '**/matrix-site/', 'test/fixtures/'] },
   js.configs.recommended,
   ts.configs.recommended,
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   {
     files: ['{src,scripts,bench,site}/**/*.ts'],
+    ignores: ['**/*.astro/*.ts'],
     extends: [ts.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -36,5 +38,8 @@ export default defineConfig(
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
+  astro.configs.recommended,
+  // Text from specs, tests and reports stays text.
+  { files: ['site/**/*.astro'], rules: { 'astro/no-set-html-directive': 'error' } },
   importDirection,
 );

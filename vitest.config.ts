@@ -1,14 +1,22 @@
 import { defineConfig } from 'vitest/config';
 
 const testTimeout = 60_000;
+const installTimeout = 600_000;
 
 export default defineConfig({
   test: {
     projects: [
       {
-        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/{fixtures,corpus}/**'], testTimeout },
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/{fixtures,corpus,package}/**'],
+          testTimeout,
+        },
       },
       { test: { name: 'corpus', include: ['test/corpus/**/*.test.ts'], testTimeout } },
+      // It installs from the package registry, so it is no part of `npm test`.
+      { test: { name: 'package', include: ['test/package/**/*.test.ts'], testTimeout: installTimeout } },
     ],
   },
 });

@@ -1,0 +1,45 @@
+import { resolve } from 'node:path';
+import { relativePath } from '../../files/paths.js';
+import type { Finding } from '../../model/finding.js';
+import type { Matrix } from '../../model/matrix.js';
+import { loadProject } from '../../project/project.js';
+import { compareMatrixFile, writeMatrixFile } from '../../report/markdown/matrix-file.js';
+import { renderMarkdown } from '../../report/markdown/render-markdown.js';
+import { printable, type ExitStatus, type Io } from '../io.js';
+import { reportCheck, runCheck, type CheckFlags } from '../run-check.js';
+
+interface MatrixOptions extends CheckFlags {
+  check?: boolean;
+  out?: string;
+  force?: boolean;
+}
+
+function withError(matrix: Matrix, finding: Finding): Matrix {
+  const summary = { ...matrix.summary, errors: matrix.summary.errors + 1 };
+  return { ...matrix, summary, findings: [finding, ...matrix.findings] };
+}
+
+export async function run(io: Io, options: MatrixOptions): Promise<ExitStatus> {
+  const project = loadProject(io.cwd);
+  const { root, config } = project;
+  const out = options.out === undefined ? resolve(root, config.matrix.out) : resolve(io.cwd, options.out);
+  const [file, shown] = [relativePath(root, out), relativePath(io.cwd, out)];
+  const matrix = await runCheck(io, project, options);
+  const render = (): Promise<string> => renderMarkdown(matrix, { root, out, template: config.matrix.template });
+  const finish = (result: Matrix, outcome?: string): ExitStatus => {
+    const status = reportCheck(io, project, result, options);
+    if (outcome && !options.json) io.stdout(`${printable(outcome)}\n`);
+    return status;
+  };
+
+  if (options.check) {
+    const command = options.out === undefined ? 'spec-matrix' : `spec-matrix --out ${options.out}`;
+    const finding = compareMatrixFile(out, file, await render(), command);
+    return finding ? finish(withError(matrix, finding)) : finish(matrix, `${shown} is up to date.`);
+  }
+  if (matrix.summary.errors > 0 && !options.force) {
+    return finish(matrix, `${shown} was not written, since the check failed. --force writes it anyway.`);
+  }
+  const changed = writeMatrixFile(out, file, await render());
+  return finish(matrix, changed ? `Wrote ${shown}.` : `${shown} is up to date.`);
+}

@@ -1,0 +1,26 @@
+import { join, resolve } from 'node:path';
+import { relativePath } from '../../files/paths.js';
+import { loadProject } from '../../project/project.js';
+import { writeSite } from '../../report/site/write-site.js';
+import { printable, type ExitStatus, type Io } from '../io.js';
+import { reportCheck, runCheck, type CheckFlags } from '../run-check.js';
+
+interface SiteOptions extends CheckFlags {
+  out?: string;
+  force?: boolean;
+}
+
+export async function run(io: Io, options: SiteOptions): Promise<ExitStatus> {
+  const project = loadProject(io.cwd);
+  const out = options.out === undefined ? resolve(project.root, project.config.site.out) : resolve(io.cwd, options.out);
+  const matrix = await runCheck(io, project, options);
+  const wanted = matrix.summary.errors === 0 || options.force;
+  // Written first, so that a refusal is the one value of --json.
+  if (wanted) await writeSite(matrix, out);
+  const status = reportCheck(io, project, matrix, options);
+  const outcome = wanted
+    ? `Wrote the site. Open ${relativePath(io.cwd, join(out, 'index.html'))} in a browser.`
+    : 'The site was not written, since the check failed. --force writes it anyway, and shows the findings.';
+  if (!options.json) io.stdout(`${printable(outcome)}\n`);
+  return status;
+}

@@ -1,0 +1,28 @@
+import { resolve } from 'node:path';
+import { checkProject } from './check/check-project.js';
+import type { Matrix } from './model/matrix.js';
+import { loadProject } from './project/project.js';
+
+export { extractPages } from './extract/extract-pages.js';
+export { InputError } from './model/input-error.js';
+export { renderMarkdown, type MarkdownOptions } from './report/markdown/render-markdown.js';
+export { writeSite } from './report/site/write-site.js';
+
+export type { Place, Status } from './model/entry.js';
+export type { Finding, FindingCode } from './model/finding.js';
+export type { CitedTest, Matrix, MatrixRequirement, MatrixSpec, Summary, Totals } from './model/matrix.js';
+export type { Level, Page, Requirement, Retired, SetAside } from './model/requirement.js';
+export type { Outcome, TestMark } from './model/test.js';
+
+export interface CheckFolderOptions {
+  /** Fail on a MUST or MUST NOT gap, whatever the baseline or configuration allows. */
+  failOnMustGap?: boolean;
+}
+
+/**
+ * Checks the project whose configuration is in `folder` or above it, as `spec-matrix check` does. Findings are in the
+ * result, and it passed when `summary.errors` is 0. Unreadable input rejects with an `InputError`.
+ */
+export async function checkFolder(folder: string, options: CheckFolderOptions = {}): Promise<Matrix> {
+  return checkProject(loadProject(resolve(folder)), options);
+}

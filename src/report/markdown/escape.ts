@@ -1,0 +1,42 @@
+import { splitCodeSpans } from '../code-spans.js';
+
+/** What could start markup in CommonMark, GitHub's dialect or MDX. An underscore within a word cannot. */
+const MARKUP = /[\\`*[\]<|~${}]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\.|#$/giu;
+
+function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu, ' ');
+}
+
+const escapeInline = (text: string): string => text.replace(MARKUP, '\\$&');
+
+/** A template may put a value first on a line, where it could open a heading, a list or a quotation. */
+function escapeStart(markdown: string): string {
+  return markdown.replace(/^(?:#(?=#*(?: |$))|[>+=-])/, '\\$&').replace(/^(\d+)([.)](?: |$))/, '$1\\$2');
+}
+
+/** Markdown that shows exactly this text, also inside a table's cell or a link. */
+export function markdownText(text: string): string {
+  return escapeStart(escapeInline(oneLine(text).trim()));
+}
+
+function codeSpan(code: string): string {
+  // Parsers disagree on whether a pipe after a backslash ends the cell, even in a code span.
+  if (code.includes('\\|')) return `<code>${escapeInline(code).replaceAll('\\|', '&#124;')}</code>`;
+  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const fence = '`'.repeat(longest + 1);
+  const padding = /^[` ]|[` ]$/.test(code) && code.trim() !== '' ? ' ' : '';
+  return fence + padding + code.replaceAll('|', '\\|') + padding + fence;
+}
+
+/** The same, except that code spans stay code. */
+export function markdownProse(text: string): string {
+  const spans = splitCodeSpans(oneLine(text).trim());
+  return escapeStart(spans.map((span) => (span.code ? codeSpan(span.text) : escapeInline(span.text))).join(''));
+}
+
+/** An address that can stand between the parentheses of a link, inside a table's cell. */
+export function markdownUrl(url: string): string {
+  return url.replace(/[\p{Cc}\s()<>[\]|\\`"{}]/gu, (character) => {
+    return Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&');
+  });
+}

@@ -1,0 +1,84 @@
+import { STATUS_MEANINGS, STATUSES } from '../../model/entry.js';
+import type { CitedTest, Matrix, MatrixRequirement, MatrixSpec, Totals } from '../../model/matrix.js';
+import { LEVELS } from '../../model/requirement.js';
+import { caveatOf, pagesOf, webAddress, type ListedPage } from '../presentation.js';
+import { markdownProse, markdownText, markdownUrl } from './escape.js';
+
+/** Gives the address of a file of the project, as seen from the Markdown file. */
+type LinkTo = (file: string) => string;
+
+/** `met` is left out: it depends on results. */
+function totalsView({ total, byStatus }: Totals): object {
+  return { total, byStatus, counts: STATUSES.map((status) => byStatus[status]) };
+}
+
+/** The address without a line number, which would change the file whenever the spec's lines move. */
+function webLink(url: string | undefined): string {
+  return markdownUrl(webAddress(url)?.replace(/(\?plain=1)?#L\d+(-L?\d+)?$/, '') ?? '');
+}
+
+function testView(test: CitedTest, linkTo: LinkTo): object {
+  return {
+    ref: markdownText(test.ref),
+    file: markdownText(test.file ?? ''),
+    url: test.file === undefined ? '' : linkTo(test.file),
+    caveat: caveatOf(test) ?? '',
+  };
+}
+
+function requirementView(requirement: MatrixRequirement, pageUrl: string, linkTo: LinkTo): object {
+  const { id, level, status, section, anchor, issue } = requirement;
+  return {
+    id,
+    level,
+    status,
+    text: markdownProse(requirement.text),
+    context: markdownProse(requirement.context ?? ''),
+    section: markdownProse(section.join(' > ')),
+    heading: markdownProse(section.at(-1) ?? ''),
+    url: webLink(requirement.url) || pageUrl + (anchor && `#${markdownUrl(anchor)}`),
+    parties: requirement.parties.map(markdownText),
+    reason: markdownProse(requirement.reason ?? ''),
+    note: markdownProse(requirement.note ?? ''),
+    issue: markdownText(issue ?? ''),
+    issueUrl: markdownUrl(webAddress(issue) ?? ''),
+    sameAs: markdownText(requirement.sameAs ?? ''),
+    tests: requirement.tests.map((test) => testView(test, linkTo)),
+  };
+}
+
+function pageView(page: ListedPage, spec: MatrixSpec, linkTo: LinkTo): object {
+  const url = webLink(page.url) || linkTo(`${spec.folder}/${page.file}`);
+  return {
+    page: markdownText(page.page || page.file),
+    title: markdownProse(page.title),
+    url,
+    totals: totalsView(page.totals),
+    requirements: page.requirements.map((requirement) => requirementView(requirement, url, linkTo)),
+  };
+}
+
+/**
+ * All that a template can see. Every string is already escaped for Markdown, and an absent one is empty. Verdicts and
+ * line numbers are not here, so no template can make the committed file depend on them.
+ */
+export function markdownView(matrix: Matrix, linkTo: LinkTo): object {
+  return {
+    title: markdownText(matrix.title),
+    statuses: STATUSES.map((status) => ({ status, meaning: STATUS_MEANINGS[status] })),
+    totals: totalsView(matrix.summary),
+    levels: LEVELS.map((level) => ({ level, totals: totalsView(matrix.summary.byLevel[level]) })),
+    specs: matrix.specs.map((spec) => ({
+      name: spec.name,
+      title: markdownText(spec.title),
+      folder: markdownText(spec.folder),
+      repo: markdownText(spec.repo ?? ''),
+      ref: markdownText(spec.ref ?? ''),
+      path: markdownText(spec.path ?? ''),
+      commit: markdownText(spec.commit ?? ''),
+      commitUrl: webLink(spec.commitUrl),
+      totals: totalsView(spec.totals),
+      pages: pagesOf(matrix, spec).map((page) => pageView(page, spec, linkTo)),
+    })),
+  };
+}

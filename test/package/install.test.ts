@@ -1,0 +1,106 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { packageFile } from '../../src/files/package.js';
+import { sandbox } from '../helpers/sandbox.js';
+
+const SIZE_LIMIT = 80_000_000;
+
+// `npm run` would point the inner npm at this repository.
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => name !== 'npm_config_local_prefix'));
+
+function run(cwd, [command, ...args], status = 0) {
+  const shell = process.platform === 'win32' && command === 'npm';
+  const result = spawnSync(command, args, { cwd, env, shell, encoding: 'utf8' });
+  expect(result.status, `${command} ${args.join(' ')}\n${result.stdout}${result.stderr}`).toBe(status);
+  return result.stdout;
+}
+
+function tarball() {
+  const { root } = sandbox();
+  run(packageFile(), ['npm', 'pack', '--pack-destination', root]);
+  return join(root, readdirSync(root)[0]);
+}
+
+/** A repository of the work tree as it is now, committed or not. */
+function gitUrl() {
+  const { root } = sandbox();
+  const files = run(packageFile(), ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']).split('\0');
+  for (const file of files) if (file && existsSync(packageFile(file))) cpSync(packageFile(file), join(root, file));
+  const git = ['git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+  for (const words of ['init -q', 'add -A', 'commit -q -m Snapshot']) run(root, [...git, ...words.split(' ')]);
+  return `git+${pathToFileURL(root).href}`;
+}
+
+function sizeOf(folder) {
+  return readdirSync(folder, { recursive: true }).reduce((sum, file) => sum + lstatSync(join(folder, file)).size, 0);
+}
+
+const CONSUMER = `
+import { checkFolder, extractPages, InputError, renderMarkdown, writeSite, type Matrix } from 'spec-matrix';
+
+const { requirements } = await extractPages([{ file: 'a.md', text: 'A client MAY wait.' }], { name: 'a' });
+const matrix: Matrix = await checkFolder('.');
+const markdown: string = await renderMarkdown(matrix, { out: 'docs/conformance-matrix.md' });
+const files: string[] = await writeSite(matrix, 'library-site');
+const refused = await checkFolder('..').catch((error: unknown) => error instanceof InputError);
+// @ts-expect-error The declarations are real, and not \`any\`.
+const wrong: number | undefined = requirements[0]?.level;
+console.log(JSON.stringify({ level: wrong, markdown, files, refused }));
+`;
+
+test.each([
+  ['a tarball', tarball],
+  ['a git URL', gitUrl],
+])('installed from %s, it does the main job', (_source, locate) => {
+  const box = sandbox({
+    'package.json': { name: 'consumer', private: true, type: 'module' },
+    'docs/wire/frames.md': '# Frames\n\nA server MUST close the stream.\n\nA client SHOULD retry.\n',
+    'test/frames.test.js': "import test from 'node:test';\ntest('closes the stream', () => {});\n",
+    'consumer.ts': CONSUMER,
+  });
+  const bin = (words, status) => run(box.root, ['npm', 'exec', '--no', '--', ...words.split(' ')], status);
+  run(box.root, ['npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', locate()]);
+  expect(sizeOf(box.path('node_modules'))).toBeLessThanOrEqual(SIZE_LIMIT);
+  expect(box.exists('node_modules/astro')).toBe(false);
+
+  bin('spec-matrix init --dir docs/wire --name wire');
+  bin('extract-requirements --check');
+  const [{ id }] = box.readJson('requirements/wire.json').requirements;
+  const map = (name) => {
+    const requirements = { [id]: { tests: [`test/frames.test.js > ${name}`] } };
+    box.write({ 'requirements/wire.mapping.json5': { version: 1, requirements } });
+  };
+  map('closes the stream');
+  bin('spec-matrix check --update-baseline');
+  const { summary } = JSON.parse(bin('spec-matrix check --json'));
+  expect(summary).toMatchObject({ total: 2, met: 1, errors: 0, baselined: 1 });
+
+  bin('spec-matrix');
+  bin('spec-matrix --check');
+  const markdown = box.read('docs/conformance-matrix.md');
+  expect(markdown).toContain('closes the stream](../test/frames.test.js)');
+  bin('spec-matrix site');
+  expect(box.read('matrix-site/matrix.html')).toContain(`<tr id="${id}">`);
+
+  const tsc = packageFile('node_modules/typescript/bin/tsc');
+  run(box.root, [process.execPath, tsc, '--strict', '--module', 'nodenext', '--target', 'es2022', 'consumer.ts']);
+  const fromLibrary = JSON.parse(run(box.root, [process.execPath, 'consumer.js']));
+  expect(fromLibrary).toEqual({ level: 'MAY', markdown, files: ['index.html', 'matrix.html'], refused: true });
+  expect(box.read('library-site/matrix.html')).toBe(box.read('matrix-site/matrix.html'));
+
+  // A copy of the template goes through the compiler, which is not inlined.
+  box.write({
+    'copy.hbs': box.read('node_modules/spec-matrix/templates/matrix.md.hbs'),
+    'spec-matrix.json5': { version: 1, specs: { wire: { dir: 'docs/wire' } }, matrix: { template: 'copy.hbs' } },
+  });
+  bin('spec-matrix --out docs/copy.md');
+  expect(box.read('docs/copy.md').split('## Statuses')[1].split('\n').length).toBe(
+    markdown.split('## Statuses')[1].split('\n').length,
+  );
+
+  map('closes the door');
+  expect(JSON.parse(bin('spec-matrix check --json', 1)).findings.map(({ code }) => code)).toEqual(['missing-test']);
+});
