@@ -29,10 +29,25 @@ function shortlist(tests: Test[], name: string): Test[] {
 }
 
 /** From 0 to 1. A title that only gained or lost words at its ends is near, however many. */
-function likeness(a: string, b: string): number {
+function likeness(a: string, b: string, least = 0): number {
   const [short, long] = a.length < b.length ? [a, b] : [b, a];
-  const edited = 1 - distance(a, b) / (long.length || 1);
-  return short.length >= 4 && long.includes(short) ? Math.max(edited, 0.6 + edited / 4) : edited;
+  const share = short.length / (long.length || 1);
+  if (short.length >= 4 && long.includes(short)) return Math.max(share, 0.6 + share / 4);
+  return share < least ? 0 : 1 - distance(a, b) / (long.length || 1);
+}
+
+const PLACEHOLDER = /\$\{[^}]*\}|\$[\w.]+|%[a-z#$]/;
+
+/** Whether `name` could be what a runner prints for one case of the template. */
+function isCaseOf(name: string, template: string): boolean {
+  const parts = template.split(PLACEHOLDER);
+  let at = 0;
+  const inOrder = (part: string): boolean => {
+    const found = name.indexOf(part, at);
+    at = found + part.length;
+    return found !== -1;
+  };
+  return parts.length > 1 && parts.join('').trim().length >= 4 && parts.every(inOrder);
 }
 
 /** What a reference that names no test may have meant, likeliest first: a renamed test, or a moved one. */
@@ -47,13 +62,17 @@ export function nearTests(index: TestIndex, ref: string): Test[] {
   const near = (tests: Test[], least: number, bonus: number): { test: Test; score: number }[] =>
     shortlist(tests, name).flatMap((test) => {
       const own = test.name.toLowerCase();
-      const score = likeness(own.includes(SEPARATOR) ? whole : name, own);
-      // The path and the groups decide between tests of like names.
-      return score < least ? [] : [{ test, score: score + bonus + likeness(wanted, test.ref.toLowerCase()) / 4 }];
+      const cited = own.includes(SEPARATOR) ? whole : name;
+      const score = Math.max(likeness(cited, own, least), isCaseOf(cited, own) ? NEAR_ELSEWHERE : 0);
+      return score < least ? [] : [{ test, score: score + bonus }];
     });
-  const ranked = [...near(inFile, NEAR_IN_FILE, 0.05), ...near(index.tests, NEAR_ELSEWHERE, 0)].sort(
-    (a, b) => b.score - a.score || compareText(a.test.ref, b.test.ref),
-  );
-  const best = ranked[0]?.score ?? 0;
-  return [...new Set(ranked.filter(({ score }) => score > best - 0.2).map(({ test }) => test))].slice(0, SUGGESTIONS);
+  const here = near(inFile, NEAR_IN_FILE, 0.05);
+  const all = here.some(({ score }) => score > 0.95) ? here : [...here, ...near(index.tests, NEAR_ELSEWHERE, 0)];
+  const best = Math.max(...all.map(({ score }) => score));
+  const ranked = all
+    .filter(({ score }) => score > best - 0.15)
+    // The path and the groups decide between tests of like names.
+    .map(({ test, score }) => ({ test, score: score + likeness(wanted, test.ref.toLowerCase()) / 4 }))
+    .sort((a, b) => b.score - a.score || compareText(a.test.ref, b.test.ref));
+  return [...new Set(ranked.map(({ test }) => test))].slice(0, SUGGESTIONS);
 }

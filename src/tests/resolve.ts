@@ -7,9 +7,7 @@ import { lookupBy, type TestIndex } from './test-index.js';
 export { indexTests, type TestIndex } from './test-index.js';
 
 export type Resolution =
-  | { kind: 'found'; test: Test }
-  | { kind: 'ambiguous'; candidates: Test[] }
-  | { kind: 'missing'; suggestions: Test[] };
+  { kind: 'found'; test: Test } | { kind: 'ambiguous'; candidates: Test[] } | { kind: 'missing'; suggestions: Test[] };
 
 /** A computed title may also be cited in its backticks, and a bare expression without `${}`. */
 function spellings(title: string): string[] {

@@ -59,7 +59,11 @@ export function readBindings(nodes: Node[], { text, wrappers }: TestSource): Bin
     for (const part of partsOf(partsOf(statement).find(({ type }) => type === 'import_clause'))) {
       if (part.type === 'named_imports') {
         const members = partsOf(part).map(partsOf);
-        bindMembers(members.map((ids) => [ids[0]?.text ?? '', ids.at(-1)?.text ?? '']), runner, statement);
+        bindMembers(
+          members.map((ids) => [ids[0]?.text ?? '', ids.at(-1)?.text ?? '']),
+          runner,
+          statement,
+        );
       } else if (runner) {
         bind((partsOf(part)[0] ?? part).text, runner, statement);
       }

@@ -12,11 +12,13 @@ export function mayBeCallback(node: Node): boolean {
   return !NO_CALLBACK.test(node.type) && !isText(node);
 }
 
-function contextOf(body: Node | undefined): Scope['context'] {
+function contextOf(body: Node | undefined, { kind, parameterised }: Declarer): Scope['context'] {
+  if (kind === 'group') return new Map();
   const single = field(body, 'parameter');
   const parameters = single ? [single] : partsOf(field(body, 'parameters'));
   return new Map(
-    parameters.flatMap((parameter): [string, string][] => {
+    // The first parameter of `each` and `for` is a row of data.
+    parameters.slice(parameterised ? 1 : 0).flatMap((parameter): [string, string][] => {
       const pattern = field(parameter, 'pattern') ?? parameter;
       if (pattern.type !== 'object_pattern') return [[pattern.text, '']];
       return destructured(pattern).map(([property, local]) => [local, property]);
@@ -66,7 +68,7 @@ export function declaredScope(call: Node, declarer: Declarer, args: Node[], pare
     only: declarer.only ?? truthOf(options.get('only')),
     parameterised: declarer.parameterised ?? repeated,
     helper,
-    context: contextOf(declarer.kind === 'group' ? undefined : body),
+    context: contextOf(body, declarer),
     parent,
     children: [],
   };

@@ -62,8 +62,5 @@ export function propertiesOf(nodes: Node[]): Map<string, Node> {
 
 /** The names that `{ a, b: c }` takes apart, each with the name that it gets. */
 export function destructured(pattern: Node): [property: string, local: string][] {
-  return partsOf(pattern).map((part) => [
-    (field(part, 'key') ?? part).text,
-    (field(part, 'value') ?? part).text,
-  ]);
+  return partsOf(pattern).map((part) => [(field(part, 'key') ?? part).text, (field(part, 'value') ?? part).text]);
 }

@@ -1,0 +1,121 @@
+import { describe, expect, it } from 'vitest';
+import { findTests } from '../../src/tests/find.js';
+import { sandbox } from '../helpers/sandbox.js';
+import { projectAt } from './project.js';
+
+const TEST = "it('works', () => {});\n";
+const withTests = (files) => Object.fromEntries(files.map((file) => [file, TEST]));
+
+async function filesIn(root, config) {
+  const { tests, findings } = await findTests(projectAt(root, config));
+  expect(findings).toEqual([]);
+  return tests.map(({ file }) => file);
+}
+
+describe('test files', () => {
+  it('are found in the usual places', async () => {
+    const usual = ['e2e/a.js', 'lib/__tests__/a.jsx', 'src/a.spec.tsx', 'src/a.test.ts', 'src/a_test.mjs', 'test/a.js'];
+    const other = ['src/latest.ts', 'test/a.md', 'test/fixtures/a.test.ts', '.cache/a.test.ts'];
+    const foreign = ['lib/node_modules/x/a.test.js', 'spec-sources/wire/a.test.js'];
+    expect(await filesIn(sandbox(withTests([...usual, ...other, ...foreign])).root)).toEqual(usual);
+  });
+
+  it('honour nested .gitignore files outside a repository', async () => {
+    const kept = ['a/deep/top.test.js', 'a/dist/x.test.js', 'a/keep.gen.test.js', 'b/local.test.js', 'c[1]/y.test.js'];
+    const ignored = ['dist/x.test.js', 'b/x.gen.test.js', 'a/top.test.js', 'a/deep/local.test.js', 'c[1]/x.test.js'];
+    const box = sandbox({
+      ...withTests([...kept, ...ignored]),
+      '.gitignore': '# built\r\ndist/\r\n*.gen.test.js\r\n',
+      'a/.gitignore': '!dist/\n!keep.gen.test.js\n/top.test.js\nlocal.test.js\n',
+      'c[1]/.gitignore': 'x.test.js',
+    });
+    expect(await filesIn(box.root)).toEqual(kept);
+  });
+
+  it('honour the .gitignore of the repository around the project', async () => {
+    const files = withTests(['sdk/a.test.js', 'sdk/out/a.test.js']);
+    const box = sandbox({ ...files, '.git/HEAD': '', '.gitignore': '/sdk/out' });
+    expect(await filesIn(box.path('sdk'))).toEqual(['a.test.js']);
+  });
+
+  it('follow include and exclude', async () => {
+    const box = sandbox(withTests(['checks/a.js', 'checks/old/a.js', 'checks/b.slow.js', 'test/a.test.js', 'one.js']));
+    const config = { include: ['./checks/**/*.js', 'one.js', 'absent/**'], exclude: ['checks\\old', '*.slow.js'] };
+    expect(await filesIn(box.root, config)).toEqual(['checks/a.js', 'one.js']);
+  });
+
+  it('may be in an ignored, hidden or outer folder that include names', async () => {
+    const box = sandbox({ ...withTests(['p/gen/a.js', 'p/.ci/a.js', 'q/a.js']), 'p/.gitignore': 'gen' });
+    const found = await filesIn(box.path('p'), { include: ['gen/*.js', '.ci/a.js', '../q/**'] });
+    expect(found).toEqual(['../q/a.js', '.ci/a.js', 'gen/a.js']);
+  });
+
+  it('give a warning when unreadable, and the others still count', async () => {
+    const box = sandbox({ 'a.test.js': Buffer.from(`${TEST}// caf\xe9`, 'latin1'), 'b.test.js': TEST });
+    expect(await findTests(projectAt(box.root))).toEqual({
+      tests: [
+        {
+          ref: 'b.test.js > works',
+          file: 'b.test.js',
+          language: 'javascript',
+          groups: [],
+          name: 'works',
+          line: 1,
+          endLine: 1,
+        },
+      ],
+      findings: [
+        {
+          code: 'unreadable-test-file',
+          severity: 'warning',
+          file: 'a.test.js',
+          line: 2,
+          message: expect.stringContaining('not UTF-8'),
+          remedy: expect.stringContaining('tests.exclude'),
+        },
+      ],
+    });
+  });
+
+  it('are never run', async () => {
+    const box = sandbox();
+    box.write({ 'a.test.cjs': `require('fs').writeFileSync(${JSON.stringify(box.path('ran'))}, '');\n${TEST}` });
+    expect(await filesIn(box.root)).toEqual(['a.test.cjs']);
+    expect(box.exists('ran')).toBe(false);
+  });
+
+  it('name the line of the only that keeps a test from running', async () => {
+    const box = sandbox({ 'a.test.js': `${TEST}it.only('mine', () => {});` });
+    const { tests } = await findTests(projectAt(box.root));
+    expect(tests.map(({ onlyLine }) => onlyLine)).toEqual([2, undefined]);
+  });
+});
+
+describe('parsing', () => {
+  async function run(box, config = {}, citedBy = undefined) {
+    let parsed = 0;
+    const { tests } = await findTests(projectAt(box.root, config), { citedBy, onProgress: () => parsed++ });
+    return { parsed, refs: tests.map(({ ref }) => ref) };
+  }
+
+  it('is limited to the files that references could name', async () => {
+    const box = sandbox(withTests(['x/a.test.js', 'y/a.test.js', 'x/ba.test.js', 'x/b.test.js', 'y/b.test.js']));
+    expect(await run(box, {}, ['a.test.js > works', 'y\\b.test.js > works'])).toEqual({
+      parsed: 3,
+      refs: ['x/a.test.js > works', 'y/a.test.js > works', 'y/b.test.js > works'],
+    });
+    expect((await run(box)).parsed).toBe(2);
+  });
+
+  it('is repeated only when a file or the wrappers change, or the cache is damaged', async () => {
+    const box = sandbox({ 'a.test.js': TEST, 'b.test.js': "proves('more', () => {});" });
+    expect(await run(box)).toEqual({ parsed: 2, refs: ['a.test.js > works'] });
+    expect(await run(box)).toEqual({ parsed: 0, refs: ['a.test.js > works'] });
+    box.write({ 'a.test.js': TEST.replace('works', 'walks') });
+    expect(await run(box)).toEqual({ parsed: 1, refs: ['a.test.js > walks'] });
+    const wrapped = { parsed: 2, refs: ['a.test.js > walks', 'b.test.js > more'] };
+    expect(await run(box, { wrappers: ['proves'] })).toEqual(wrapped);
+    box.write({ '.spec-matrix/tests.cache': box.read('.spec-matrix/tests.cache').replace('walks', 'talks') });
+    expect(await run(box, { wrappers: ['proves'] })).toEqual(wrapped);
+  });
+});
