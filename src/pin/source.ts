@@ -1,6 +1,4 @@
 import { posix } from 'node:path';
-import { sha256 } from '../files/hash.js';
-import { encodingOf } from '../files/read.js';
 import type { Lock } from '../project/lock.js';
 import type { PinnedSpec } from '../project/project.js';
 
@@ -8,6 +6,8 @@ import type { PinnedSpec } from '../project/project.js';
 export interface Pin {
   lock: Lock;
   files: Map<string, Buffer>;
+  /** What the user should know about the selection, such as a submodule that was not copied. */
+  warnings: string[];
 }
 
 export type Source = Pick<Lock, 'repo' | 'ref' | 'path' | 'include' | 'exclude'>;
@@ -34,11 +34,7 @@ export function sourceOf({ repo, ref, path = '.', include, exclude }: PinnedSpec
 export function changedSettings(spec: PinnedSpec, lock: Lock): (keyof Source)[] {
   const source = sourceOf(spec);
   const form = (value?: string | string[]): string => JSON.stringify(Array.isArray(value) ? value.toSorted() : value);
-  return (['repo', 'ref', 'path', 'include', 'exclude'] as const).filter((key) => form(source[key]) !== form(lock[key]));
-}
-
-/** Git may convert line ends either way when the user's repository is committed or checked out, so CRLF hashes as LF. */
-export function hashPinned(bytes: Buffer): string {
-  if (!bytes.includes('\r\n') || encodingOf(bytes).startsWith('utf-16')) return sha256(bytes);
-  return sha256(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
+  return (['repo', 'ref', 'path', 'include', 'exclude'] as const).filter(
+    (key) => form(source[key]) !== form(lock[key]),
+  );
 }

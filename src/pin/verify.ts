@@ -7,9 +7,10 @@ import { CONFIG_FILE, lockFile } from '../project/layout.js';
 import { readLock, type Lock } from '../project/lock.js';
 import { findPages } from '../project/pages.js';
 import type { PinnedSpec, Project } from '../project/project.js';
-import { changedSettings, hashPinned, sourceOf } from './source.js';
+import { matchesLock } from './hashes.js';
+import { changedSettings, sourceOf } from './source.js';
 
-function mismatch(message: string, remedy: string, place: Pick<Finding, 'file' | 'line' | 'column'>): Finding {
+export function mismatch(message: string, remedy: string, place: Pick<Finding, 'file' | 'line' | 'column'>): Finding {
   return { code: 'pin-mismatch', severity: 'error', message, remedy, ...place };
 }
 
@@ -19,7 +20,7 @@ function placeIn(project: Project, file: string, path: string[]): Pick<Finding, 
 }
 
 /** The pages in the folder of the pin that extraction would read, and that the lock does not list. */
-export function strayPages(project: Project, spec: PinnedSpec, lock: Lock): string[] {
+function strayPages(project: Project, spec: PinnedSpec, lock: Lock): string[] {
   const folder = join(project.root, spec.location);
   if (!existsSync(folder)) return [];
   // macOS may hand a name back in another Unicode form.
@@ -28,17 +29,19 @@ export function strayPages(project: Project, spec: PinnedSpec, lock: Lock): stri
 }
 
 /** How the folder of the pin differs from `lock`. */
-export function verifyFiles(project: Project, spec: PinnedSpec, lock: Lock): Finding[] {
+function verifyFiles(project: Project, spec: PinnedSpec, lock: Lock): Finding[] {
   const restore = `Run \`spec-matrix pin ${spec.name}\` to restore the locked commit.`;
   if (!existsSync(join(project.root, spec.location))) {
     const place = placeIn(project, lockFile(spec.name), ['commit']);
     return [mismatch(`The pages of "${spec.name}" are missing: there is no ${spec.location}.`, restore, place)];
   }
-  const findings = Object.entries(lock.files).flatMap(([name, hash]) => {
+  const findings = Object.keys(lock.files).flatMap((name) => {
     const file = `${spec.location}/${name}`;
     const bytes = readBytesIfExists(join(project.root, file), file);
     if (!bytes) return [mismatch('This pinned file is missing.', restore, { file })];
-    return hashPinned(bytes) === hash ? [] : [mismatch('This pinned file differs from the lock.', restore, { file })];
+    return matchesLock(lock, name, bytes)
+      ? []
+      : [mismatch('This pinned file differs from the lock.', restore, { file })];
   });
   const remedy = `Move it out of ${spec.location}, which holds only what \`spec-matrix pin\` copied.`;
   const strays = strayPages(project, spec, lock).map((name) =>
@@ -47,22 +50,27 @@ export function verifyFiles(project: Project, spec: PinnedSpec, lock: Lock): Fin
   return [...findings, ...strays];
 }
 
-/** Whether the configuration, the lock and the pages agree. It runs no git, and uses no network. */
-export function verifyPin(project: Project, spec: PinnedSpec): Finding[] {
-  const lock = readLock(project, spec);
-  const pin = `Run \`spec-matrix pin ${spec.name}\``;
-  if (!lock) {
-    const message = `The spec "${spec.name}" is not pinned: there is no ${lockFile(spec.name)}.`;
-    return [mismatch(message, `${pin}.`, placeIn(project, CONFIG_FILE, ['specs', spec.name]))];
-  }
+/** How the configuration differs from `lock`. */
+export function verifySettings(project: Project, spec: PinnedSpec, lock: Lock): Finding[] {
   const source = sourceOf(spec);
   const show = (value: unknown): string => JSON.stringify(value) ?? 'not set';
-  const settings = changedSettings(spec, lock).map((key) =>
+  return changedSettings(spec, lock).map((key) =>
     mismatch(
       `The ${key} of "${spec.name}" is ${show(source[key])} here, and ${show(lock[key])} in the lock.`,
-      `${pin} and then \`spec-matrix extract\`, or undo the change.`,
+      `Run \`spec-matrix pin ${spec.name}\` and then \`spec-matrix extract\`, or undo the change.`,
       placeIn(project, CONFIG_FILE, ['specs', spec.name, key]),
     ),
   );
-  return [...settings, ...verifyFiles(project, spec, lock)];
+}
+
+/** Whether the configuration, the lock and the pages agree. It runs no git, and uses no network. */
+export function verifyPin(project: Project, spec: PinnedSpec): Finding[] {
+  const lock = readLock(project, spec);
+  if (!lock) {
+    const message = `The spec "${spec.name}" is not pinned: there is no ${lockFile(spec.name)}.`;
+    return [
+      mismatch(message, `Run \`spec-matrix pin ${spec.name}\`.`, placeIn(project, CONFIG_FILE, ['specs', spec.name])),
+    ];
+  }
+  return [...verifySettings(project, spec, lock), ...verifyFiles(project, spec, lock)];
 }

@@ -10,9 +10,10 @@ export function staysInside(file: string): boolean {
   return file.split('/').every((part) => !/^[. ]*$|^\.git[. ]*$|^git~1$|^[a-z]:|[\\\p{Cc}]/iu.test(part));
 }
 
-const RESTORE = 'Restore the lock from version control, or run `spec-matrix pin --update`.';
+const RESTORE = 'Restore the lock from version control, or delete it with its folder and run `spec-matrix pin`.';
 const described = (help: string): v.GenericSchema<string> => v.pipe(v.string(RESTORE), v.description(help));
 const file = v.pipe(v.string(RESTORE), v.check(staysInside, `A path cannot leave the folder of the pin. ${RESTORE}`));
+const hashes = v.record(file, v.pipe(v.string(RESTORE), v.regex(/^[0-9a-f]{64}$/, RESTORE)));
 
 export const lockSchema = fields({
   $schema: v.optional(v.string()),
@@ -27,10 +28,8 @@ export const lockSchema = fields({
   path: described('The folder or page within the repository; "." for all of it.'),
   include: v.optional(v.pipe(v.array(v.string()), v.description('The globs that selected the pages.'))),
   exclude: v.optional(v.pipe(v.array(v.string()), v.description('The globs that left pages out.'))),
-  files: v.pipe(
-    v.record(file, v.pipe(v.string(RESTORE), v.regex(/^[0-9a-f]{64}$/, RESTORE))),
-    v.description('The SHA-256 of each file in the folder of the pin, with CRLF read as LF.'),
-  ),
+  files: v.pipe(hashes, v.description('The SHA-256 of each file in the folder of the pin.')),
+  withLf: v.optional(v.pipe(hashes, v.description('For each file that has CRLF, its SHA-256 with LF in their place.'))),
 });
 
 export type Lock = v.InferOutput<typeof lockSchema>;

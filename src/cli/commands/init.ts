@@ -1,0 +1,51 @@
+import { plural } from '../../model/phrases.js';
+import { CONFIG_FILE, mappingFile } from '../../project/layout.js';
+import { askSpec } from '../../upkeep/ask-spec.js';
+import { initProject, refuseExisting, type InitResult } from '../../upkeep/init.js';
+import type { SpecRequest } from '../../upkeep/new-spec.js';
+import { EXIT, paint, printable, printJson, type ExitStatus, type Io } from '../io.js';
+import { withProgress } from '../progress.js';
+
+interface Options extends Omit<SpecRequest, 'preset'> {
+  sentences: boolean;
+  json?: boolean;
+}
+
+function printResult(io: Io, result: InitResult, green: boolean): void {
+  const { spec, commit, pages, requirements, tests, baselined, files, warnings, findings } = result;
+  for (const warning of warnings) io.stderr(`${paint(io, 'yellow', 'warning')}: ${printable(warning)}\n`);
+  const source = commit ? `${spec} at ${commit.slice(0, 12)}` : spec;
+  io.stdout(`Set up ${source}: ${plural(requirements, 'requirement')} in ${plural(pages, 'page')}.\n`);
+  io.stdout(files.map((file) => `  ${paint(io, 'cyan', file)}\n`).join(''));
+  io.stdout(
+    tests > 0
+      ? `Found ${plural(tests, 'test')}.\n`
+      : `Found no tests. If there are some, name their files under tests.include in ${CONFIG_FILE}.\n`,
+  );
+  if (findings.length > 0)
+    io.stdout(`Run \`spec-matrix check\` to see ${plural(findings.length, 'finding')} outside the baseline.\n`);
+  const gate = `The baseline accepts ${plural(baselined, 'open finding')}, and any new one fails`;
+  io.stdout(green ? `${paint(io, 'green', 'The check passes.')} ${gate}.\n` : 'The check fails.\n');
+  io.stdout(`
+Next:
+  1. Cite a test for a requirement in ${mappingFile(spec)}.
+  2. Run \`spec-matrix check --update-baseline\` to take its finding out of the baseline.
+  3. Run \`spec-matrix\` for the Markdown matrix, or \`spec-matrix site\` for the site.
+`);
+}
+
+export async function run(io: Io, options: Options, [preset]: string[]): Promise<ExitStatus> {
+  const { repo, ref, path, dir, name, exclude, sentences, json } = options;
+  const given = { preset, repo, ref, path, dir, name, exclude };
+  const terminal = json ? undefined : io.terminal;
+  // Before any question, so that nobody answers in vain.
+  refuseExisting(io.cwd, [CONFIG_FILE]);
+  const request = terminal ? await askSpec(io.cwd, given, terminal) : given;
+  const result = await withProgress(io, (onProgress) =>
+    initProject(io.cwd, request, { sentences, env: io.env, interactive: terminal !== undefined, onProgress }),
+  );
+  const green = result.findings.every(({ severity }) => severity !== 'error');
+  if (json) printJson(io, { version: 1, ...result });
+  else printResult(io, result, green);
+  return green ? EXIT.clean : EXIT.findings;
+}

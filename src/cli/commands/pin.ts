@@ -1,0 +1,91 @@
+import { resolve } from 'node:path';
+import type { Finding } from '../../model/finding.js';
+import { InputError } from '../../model/input-error.js';
+import { plural } from '../../model/phrases.js';
+import { pinFromCopy, pinSpecs, type PinnedResult, type PinOutcome } from '../../pin/pin-specs.js';
+import { findSpec, isPinned, loadProject, type PinnedSpec, type Project } from '../../project/project.js';
+import { EXIT, paint, printable, printJson, type ExitStatus, type Io } from '../io.js';
+import { placePrinter } from '../print-place.js';
+import { withProgress } from '../progress.js';
+
+interface Options {
+  update?: boolean;
+  from?: string;
+  json?: boolean;
+}
+
+const MISMATCHES_SHOWN = 5;
+
+function chooseSpecs(project: Project, name: string | undefined): PinnedSpec[] {
+  if (name === undefined) return project.specs.filter(isPinned);
+  const spec = findSpec(project, name);
+  if (isPinned(spec)) return [spec];
+  throw new InputError(`The spec "${name}" lives in this repository, and needs no pin.`, {
+    remedy: 'Run `spec-matrix extract` to read it.',
+  });
+}
+
+function pin(io: Io, project: Project, specs: PinnedSpec[], { update, from }: Options): Promise<PinOutcome> {
+  if (from === undefined) {
+    const interactive = io.terminal !== undefined;
+    return withProgress(io, (onProgress) => pinSpecs(project, specs, { update, env: io.env, interactive, onProgress }));
+  }
+  if (update) {
+    throw new InputError('--from cannot go with --update.', { remedy: 'A copy can only restore the locked commit.' });
+  }
+  const [spec, ...others] = specs;
+  if (!spec || others.length > 0) {
+    throw new InputError(`--from fills one pin, and this project has ${specs.length}.`, {
+      remedy: spec ? `Name one of: ${specs.map(({ name }) => name).join(', ')}.` : 'Give a spec a repo and a ref.',
+    });
+  }
+  return pinFromCopy(project, spec, resolve(io.cwd, from));
+}
+
+function describe({ name, change, ref, commit, previousCommit, pages, written, folder }: PinnedResult): string {
+  const at = commit.startsWith(ref) ? commit.slice(0, 12) : `${ref} (${commit.slice(0, 12)})`;
+  const holds = `${plural(pages, 'page')} in ${folder}`;
+  switch (change) {
+    case 'pinned':
+      return `Pinned ${name} at ${at}: ${holds}.`;
+    case 'moved':
+      return `Moved ${name} from ${previousCommit?.slice(0, 12)} to ${at}: ${holds}.`;
+    case 'restored':
+      return `Restored ${plural(written.length, 'file')} of ${name} at ${at}: ${holds}.`;
+    case 'unchanged':
+      return `${name} is already at ${at}: ${holds}.`;
+  }
+}
+
+function printMismatches(io: Io, root: string, findings: Finding[]): void {
+  const place = placePrinter(io, root);
+  for (const finding of findings.slice(0, MISMATCHES_SHOWN)) {
+    const label = paint(io, 'red', `error ${finding.code}`);
+    io.stdout(`${label}: ${printable(finding.message)}\n${place(finding)}  ${printable(finding.remedy)}\n\n`);
+  }
+  const rest = findings.length - MISMATCHES_SHOWN;
+  if (rest > 0) io.stdout(`… and ${plural(rest, 'more finding')} (--json lists them).\n`);
+}
+
+export async function run(io: Io, options: Options, [name]: string[]): Promise<ExitStatus> {
+  const project = loadProject(io.cwd);
+  const { specs, findings } = await pin(io, project, chooseSpecs(project, name), options);
+  const status = findings.length > 0 ? EXIT.findings : EXIT.clean;
+  if (options.json) {
+    printJson(io, { version: 1, specs, findings });
+    return status;
+  }
+  for (const spec of specs) {
+    for (const warning of spec.warnings) io.stderr(`${paint(io, 'yellow', 'warning')}: ${printable(warning)}\n`);
+    io.stdout(`${printable(describe(spec))}\n`);
+  }
+  if (findings.length > 0) {
+    printMismatches(io, project.root, findings);
+    if (specs.length === 0) io.stdout('Nothing was changed.\n');
+  } else if (specs.length === 0) {
+    io.stdout('There is nothing to pin: every spec lives in this repository.\n');
+  } else if (specs.some(({ change }) => change === 'pinned' || change === 'moved')) {
+    io.stdout('Next: run `spec-matrix extract`.\n');
+  }
+  return status;
+}

@@ -1,0 +1,24 @@
+import type { Requirement } from '../model/requirement.js';
+import { sentenceComment } from './sentence-comment.js';
+
+const HEAD = `// Kept by hand: what checks each requirement. An empty entry is a stub, and counts as unmapped. Fill it with one of
+//   { tests: ['test/file.test.ts > group > name'] }
+//   { status: 'partial', tests: […], reason: 'What the tests leave out.' }
+//   { status: 'n/a', reason: '…' }, or likewise 'app', 'deviation' or 'gap'
+//   { sameAs: 'another id' }
+{
+  version: 1,
+  // A rule gives one status to all that it selects, by page, section, party or level. For example:
+  //   { party: 'client', status: 'n/a', reason: 'This is a server only.' }
+  rules: [],
+  requirements: {
+`;
+
+/** The text of a mapping file with a stub for each requirement, in the order given. */
+export function newMapping(requirements: Requirement[], { sentences }: { sentences: boolean }): string {
+  const stubs = requirements.map((requirement, index) => {
+    const gap = index > 0 && requirements[index - 1]?.page !== requirement.page ? '\n' : '';
+    return `${gap}    ${sentenceComment(requirement, sentences)}\n    '${requirement.id}': {},\n`;
+  });
+  return `${HEAD}${stubs.join('')}  },\n}\n`;
+}

@@ -1,0 +1,95 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { explainSystemError } from '../files/system-error.js';
+import { compareText } from '../model/collections.js';
+import { InputError } from '../model/input-error.js';
+import type { PinnedSpec } from '../project/project.js';
+import { GitFailure, gitIn, type GitOptions } from './git.js';
+import { hashFiles } from './hashes.js';
+import { linkFollower } from './links.js';
+import { addressOf, checkSource, findTarget, listRefs, unknownRef } from './remote.js';
+import { selectFiles } from './select-files.js';
+import { fetchSnapshot, MissingCommit, type FetchPlan, type Snapshot } from './snapshot.js';
+import { sourceOf, type Pin, type Source } from './source.js';
+
+export interface FetchOptions extends GitOptions {
+  /** The commit to fetch, in place of the one that `ref` names now. */
+  commit?: string;
+}
+
+/** Cheapest first. A server may refuse to send single files, a commit that no ref names, or a shallow history. */
+const PLANS: FetchPlan[] = [
+  { shallow: true, partial: true },
+  { shallow: true, partial: false },
+  { shallow: false, partial: false },
+];
+
+async function pinOf(source: Source, snapshot: Snapshot): Promise<Pin> {
+  const { ids, warnings } = selectFiles(source, snapshot.entries, await linkFollower(snapshot));
+  const blobs = await snapshot.read([...ids.values()]);
+  const files = new Map<string, Buffer>();
+  for (const [name, id] of [...ids].sort(([a], [b]) => compareText(a, b))) {
+    const bytes = blobs.get(id);
+    if (!bytes) throw new GitFailure(`the content of ${name} is missing.`);
+    if (bytes.toString('latin1', 0, 40).startsWith('version https://git-lfs.')) {
+      throw new InputError(`The file "${name}" is kept in Git LFS, so the commit does not hold its text.`, {
+        remedy: 'Leave it out with exclude, or copy the pages into this repository and configure them with dir.',
+      });
+    }
+    files.set(name, bytes);
+  }
+  const { repo, ref, ...selection } = source;
+  const { commit } = snapshot;
+  return { lock: { version: 1, repo, ref, commit, ...selection, ...hashFiles(files) }, files, warnings };
+}
+
+async function fetchInto(scratch: string, address: string, source: Source, options: FetchOptions): Promise<Pin> {
+  options.onProgress?.(`Looking up ${source.ref} in ${source.repo}`);
+  const refs = await listRefs(gitIn(join(scratch, 'none'), options), address, source.repo);
+  const target = findTarget(source, refs, options.commit);
+  const format = [...refs.values()][0]?.length === 64 ? 'sha256' : 'sha1';
+  let failure: GitFailure | undefined;
+  for (const [attempt, plan] of PLANS.entries()) {
+    // Only the history can say which commit an abbreviation stands for.
+    if (plan.shallow && target.commit.length < 40) continue;
+    options.onProgress?.(`Fetching ${plan.shallow ? target.commit.slice(0, 12) : 'the history'} of ${source.repo}`);
+    const git = gitIn(join(scratch, String(attempt)), {
+      ...options,
+      env: { ...options.env, GIT_DEFAULT_HASH: format },
+    });
+    try {
+      await git(['init', '--quiet', '--bare', '--template=']);
+      return await pinOf(source, await fetchSnapshot(git, address, target, plan));
+    } catch (error) {
+      if (!(error instanceof GitFailure)) throw error;
+      failure = error;
+    }
+  }
+  if (!(failure instanceof MissingCommit)) {
+    throw new InputError(`Cannot fetch ${source.ref} from ${source.repo}: ${failure?.message}`, {
+      remedy: 'Check the network and the repository, and run the command again.',
+    });
+  }
+  if (options.commit === undefined) throw unknownRef(source, refs);
+  throw new InputError(`The repository ${source.repo} does not have the locked commit ${options.commit}.`, {
+    remedy: `Its history may have been rewritten. Use --from with a copy of the pages, or --update to move to ${source.ref}.`,
+  });
+}
+
+/** Fetches the pages and the licence of a spec into memory. Nothing in the project changes. */
+export async function fetchPin(root: string, spec: PinnedSpec, options: FetchOptions = {}): Promise<Pin> {
+  const source = sourceOf(spec);
+  checkSource(source);
+  let scratch: string;
+  try {
+    scratch = mkdtempSync(join(tmpdir(), 'spec-matrix-pin-'));
+  } catch (error) {
+    throw explainSystemError(error, 'write', tmpdir());
+  }
+  try {
+    return await fetchInto(scratch, addressOf(root, spec.repo), source, options);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

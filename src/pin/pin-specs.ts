@@ -1,0 +1,105 @@
+import { join } from 'node:path';
+import type { Finding } from '../model/finding.js';
+import { InputError } from '../model/input-error.js';
+import { lockFile } from '../project/layout.js';
+import { readLock, type Lock } from '../project/lock.js';
+import { isLicence } from '../project/pages.js';
+import type { PinnedSpec, Project } from '../project/project.js';
+import { fetchPin } from './fetch-pin.js';
+import type { GitOptions } from './git.js';
+import { installPin, type Installed } from './install.js';
+import { readCopy } from './read-copy.js';
+import type { Pin } from './source.js';
+import { inTransaction } from './transaction.js';
+import { verifyPin, verifySettings } from './verify.js';
+
+export interface PinnedResult extends Installed {
+  name: string;
+  /** `pinned` is a first pin, or other settings at the same commit. */
+  change: 'pinned' | 'moved' | 'restored' | 'unchanged';
+  repo: string;
+  ref: string;
+  commit: string;
+  previousCommit?: string;
+  folder: string;
+  pages: number;
+  warnings: string[];
+}
+
+export interface PinOutcome {
+  specs: PinnedResult[];
+  findings: Finding[];
+}
+
+interface Step {
+  spec: PinnedSpec;
+  old?: Lock;
+  /** Absent when the pin on disk is already right. */
+  pin?: Pin;
+  lock: Lock;
+}
+
+function changeOf({ old, lock }: Step, { written }: Installed): PinnedResult['change'] {
+  if (old && old.commit !== lock.commit) return 'moved';
+  if (JSON.stringify(old) !== JSON.stringify(lock)) return 'pinned';
+  return written.length > 0 ? 'restored' : 'unchanged';
+}
+
+async function install(project: Project, steps: Step[]): Promise<PinOutcome> {
+  const specs = await inTransaction(project.root, (transaction) =>
+    steps.map((step): PinnedResult => {
+      const { spec, old, pin, lock } = step;
+      const installed = pin ? installPin(transaction, project.root, spec.name, pin, old) : { written: [], removed: [] };
+      const change = changeOf(step, installed);
+      return {
+        name: spec.name,
+        change,
+        repo: lock.repo,
+        ref: lock.ref,
+        commit: lock.commit,
+        ...(change === 'moved' && { previousCommit: old?.commit }),
+        folder: spec.location,
+        pages: Object.keys(lock.files).filter((name) => !isLicence(name)).length,
+        ...installed,
+        warnings: pin?.warnings ?? [],
+      };
+    }),
+  );
+  // A page that someone added is left in place, and would fail the next check.
+  return { specs, findings: steps.flatMap(({ spec }) => verifyPin(project, spec)) };
+}
+
+/** Pins all of `specs`, or none. Each stays at its locked commit, unless its `ref` changed or `update` is set. */
+export async function pinSpecs(
+  project: Project,
+  specs: PinnedSpec[],
+  options: GitOptions & { update?: boolean } = {},
+): Promise<PinOutcome> {
+  const steps: Step[] = [];
+  for (const spec of specs) {
+    const old = readLock(project, spec);
+    const kept = !options.update && old?.ref === spec.ref ? old : undefined;
+    if (kept && verifyPin(project, spec).length === 0) {
+      steps.push({ spec, old, lock: kept });
+    } else {
+      const pin = await fetchPin(project.root, spec, { ...options, commit: kept?.commit });
+      steps.push({ spec, old, pin, lock: pin.lock });
+    }
+  }
+  return install(project, steps);
+}
+
+/** Fills the folder of a pin from a copy at the absolute path `from`. Unless every hash is right, nothing changes. */
+export async function pinFromCopy(project: Project, spec: PinnedSpec, from: string): Promise<PinOutcome> {
+  const lock = readLock(project, spec);
+  if (!lock) {
+    throw new InputError(`There is no lock to verify a copy of "${spec.name}" against.`, {
+      file: lockFile(spec.name),
+      remedy: `Run \`spec-matrix pin ${spec.name}\` once without --from, and commit the lock.`,
+    });
+  }
+  const settings = verifySettings(project, spec, lock);
+  if (settings.length > 0) return { specs: [], findings: settings };
+  const { pin, findings } = readCopy(project.root, from, lock, join(project.root, spec.location));
+  return findings.length > 0 ? { specs: [], findings } : install(project, [{ spec, old: lock, pin, lock }]);
+}

@@ -1,0 +1,142 @@
+import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { updateBaseline } from '../check/baseline-file.js';
+import { checkProject } from '../check/check-project.js';
+import { extractSpec } from '../extract/extract-spec.js';
+import { CACHE_FOLDER } from '../files/cache.js';
+import { readBytesIfExists } from '../files/read.js';
+import { formatJson } from '../files/write.js';
+import { newMapping } from '../mapping/new-mapping.js';
+import type { Finding } from '../model/finding.js';
+import { InputError } from '../model/input-error.js';
+import { fetchPin } from '../pin/fetch-pin.js';
+import type { GitOptions } from '../pin/git.js';
+import { installPin } from '../pin/install.js';
+import { withoutCredentials } from '../pin/source.js';
+import { inTransaction, type Transaction } from '../pin/transaction.js';
+import {
+  BASELINE_FILE,
+  CONFIG_FILE,
+  lockFile,
+  mappingFile,
+  mappingFolder,
+  requirementsFile,
+} from '../project/layout.js';
+import { findSpec, isPinned, projectFrom } from '../project/project.js';
+import { findTests } from '../tests/find.js';
+import { newConfig } from './new-config.js';
+import { newSpec, type SpecRequest } from './new-spec.js';
+import type { Preset } from './presets.js';
+
+export interface InitOptions extends GitOptions {
+  /** Whether the comments of the mapping quote each sentence. */
+  sentences: boolean;
+}
+
+export interface InitResult {
+  spec: string;
+  commit?: string;
+  pages: number;
+  requirements: number;
+  tests: number;
+  baselined: number;
+  /** What was written, relative to the root. */
+  files: string[];
+  warnings: string[];
+  /** What a check finds now, beyond the baseline. */
+  findings: Finding[];
+}
+
+function inTheWay(file: string): InputError {
+  const remedy =
+    file === CONFIG_FILE
+      ? 'This folder is set up: run `spec-matrix`. To add a spec, list it there, and run `spec-matrix pin` and `spec-matrix extract`.'
+      : 'Move it away, or run `spec-matrix init` in another folder.';
+  return new InputError(`${file} already exists, and init overwrites nothing.`, { file, remedy });
+}
+
+function titleOf(root: string): string {
+  try {
+    const { name } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')) as { name?: unknown };
+    if (typeof name === 'string' && name !== '') return name;
+  } catch {
+    // Not every project is a package.
+  }
+  return basename(root) || 'Implementation';
+}
+
+async function setUp(
+  transaction: Transaction,
+  root: string,
+  wanted: Preset,
+  options: InitOptions,
+): Promise<InitResult> {
+  const { name } = wanted;
+  const configText = newConfig(titleOf(root), wanted, options.sentences);
+  const project = projectFrom(root, configText);
+  const spec = findSpec(project, name);
+  const files = [CONFIG_FILE];
+  const warnings: string[] = [];
+  // A run that was killed leaves files with this very content, and they do not stop the next.
+  const create = (file: string, content: string): void => {
+    const present = readBytesIfExists(join(root, file), file);
+    if (present && present.toString() !== content) throw inTheWay(file);
+    transaction.write(file, content);
+    files.push(file);
+  };
+
+  if (isPinned(spec)) {
+    const repo = wanted.spec.repo ?? spec.repo;
+    const pin = await fetchPin(root, { ...spec, repo }, options);
+    files.push(`${spec.location}/`);
+    create(lockFile(name), formatJson(pin.lock));
+    installPin(transaction, root, name, pin);
+    warnings.push(...pin.warnings);
+    if (withoutCredentials(repo) !== repo) {
+      warnings.push('The credentials in the URL were not saved. Give them to git through a credential helper.');
+    }
+  }
+
+  const extracted = await extractSpec(project, spec, options.onProgress);
+  const { requirements, source } = extracted.file;
+  warnings.push(...extracted.warnings);
+  create(requirementsFile(name), formatJson(extracted.file));
+  create(mappingFile(name), newMapping(requirements, options));
+
+  options.onProgress?.('Finding the tests');
+  const { tests } = await findTests(project);
+  const open = await checkProject(project, {});
+  transaction.remember(BASELINE_FILE);
+  updateBaseline(project, open);
+  files.push(BASELINE_FILE);
+  transaction.write(CONFIG_FILE, configText);
+
+  const { baselined, findings } = await checkProject(project, {});
+  const counts = { pages: source.pages.length, requirements: requirements.length, tests: tests.length };
+  return { spec: name, commit: source.commit, ...counts, baselined: baselined.length, files, warnings, findings };
+}
+
+/** Sets up a project in `root`. It overwrites nothing, and when it fails it leaves nothing behind. */
+export async function initProject(root: string, request: SpecRequest, options: InitOptions): Promise<InitResult> {
+  const wanted = newSpec(root, request);
+  refuseExisting(root, [CONFIG_FILE, BASELINE_FILE, mappingFolder(wanted.name)]);
+  const cache = join(root, CACHE_FOLDER);
+  const hadCache = existsSync(cache);
+  try {
+    return await inTransaction(root, (transaction) => setUp(transaction, root, wanted, options));
+  } catch (error) {
+    if (!hadCache) rmSync(cache, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+export function refuseExisting(root: string, files: string[]): void {
+  for (const file of files) {
+    try {
+      lstatSync(join(root, file));
+    } catch {
+      continue;
+    }
+    throw inTheWay(file);
+  }
+}

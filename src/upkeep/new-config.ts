@@ -1,0 +1,50 @@
+import JSON5 from 'json5';
+import { withoutCredentials } from '../pin/source.js';
+import type { Preset } from './presets.js';
+
+function literal(value: string | string[]): string {
+  return Array.isArray(value) ? `[${value.map(literal).join(', ')}]` : JSON5.stringify(value, { quote: "'" });
+}
+
+/** A setting with its help. Without a value it is commented out and shows `example`, or else is left out. */
+function setting(key: string, value: string | string[] | undefined, help: string, example?: string): string {
+  if (value?.length) return `      ${key}: ${literal(value)}, // ${help}\n`;
+  return example === undefined ? '' : `      // ${key}: ${example}, // ${help}\n`;
+}
+
+/** The text of a first configuration, with the settings that it does not need as comments. */
+export function newConfig(title: string, { name, spec }: Preset, sentences: boolean): string {
+  const settings = [
+    setting('title', spec.title, 'the name that outputs show'),
+    setting('dir', spec.dir, 'the pages, in this repository'),
+    setting('repo', spec.repo && withoutCredentials(spec.repo), 'any git URL or path'),
+    setting('ref', spec.ref, 'a tag, branch or commit; run `spec-matrix pin` after changing it'),
+    setting('path', spec.path, 'the folder or page in that repository', spec.repo && "'docs/spec'"),
+    setting('exclude', spec.exclude, 'pages to leave out', "['CHANGELOG.md']"),
+    setting('url', spec.url, 'where links lead', "'https://example.com/spec/{page}#{anchor}'"),
+  ];
+  return `// The configuration of spec-matrix. Paths start at this folder.
+{
+  version: 1,
+  title: ${literal(title)}, // the implementation, as outputs name it
+  specs: {
+    // The name of a spec starts each of its ids.
+    ${/^[a-z]\w*$/i.test(name) ? name : literal(name)}: {
+${settings.join('')}    },
+  },
+
+  // Tests are found in the usual places. Name others here, and your own functions that declare a test.
+  // tests: { include: ['test/**/*.test.ts'], wrappers: ['verifies'] },
+
+  // The levels at which a requirement with no test is a finding. By default, all.
+  // check: { levels: ['MUST', 'MUST NOT'] },
+
+  // Keeps the sentences of the spec out of the comments of the mapping.
+  ${sentences ? '// ' : ''}mapping: { sentences: false },
+
+  // Where the outputs go.
+  // matrix: { out: 'docs/conformance-matrix.md' },
+  // site: { out: 'matrix-site' },
+}
+`;
+}
