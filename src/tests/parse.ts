@@ -13,11 +13,12 @@ let runtime: Promise<typeof TreeSitter> | undefined;
 const parsers = new Map<string, Promise<TreeSitter.Parser>>();
 
 async function startRuntime(): Promise<typeof TreeSitter> {
-  // V8's optimiser can spend seconds and gigabytes on a grammar, and holds the process at exit until it is done.
-  setFlagsFromString('--no-wasm-tier-up');
-  setFlagsFromString('--no-wasm-dynamic-tiering');
   const treeSitter = load(PACKAGE) as typeof TreeSitter;
   await treeSitter.Parser.init();
+  // V8's optimiser can spend seconds and gigabytes on a grammar, and holds the process at exit until it is done.
+  // The small runtime gains much from it, so the flags are set only now, between the two.
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
   return treeSitter;
 }
 
