@@ -19,7 +19,9 @@ function parseStatus(reader: FieldReader): EntryStatus | undefined {
   if (word === undefined) return undefined;
   const status = statusNamed(word);
   if (!status) {
-    const remedy = `${didYouMean(word, ENTRY_STATUSES)}The statuses are ${ENTRY_STATUSES.join(', ')}.`;
+    // The names are so short that "gpa" is as near to n/a as to gap.
+    const alike = ENTRY_STATUSES.filter((name) => name[0] === word[0]?.toLowerCase());
+    const remedy = `${didYouMean(word, alike)}The statuses are ${ENTRY_STATUSES.join(', ')}.`;
     reader.fault('status', `has the unknown status "${word}"`, remedy);
   }
   return status;
