@@ -31,7 +31,7 @@ export async function parseDeclarations(language: Language, source: TestSource):
   const grammar = language.grammars[extname(source.file)] ?? language.name;
   const parser = parsers.get(grammar) ?? startParser(grammar);
   parsers.set(grammar, parser);
-  const tree = (await parser).parse(source.text);
+  const tree = (await parser).parse(language.prepare?.(source.text) ?? source.text);
   const place = { file: source.file, remedy: 'Split or simplify the file.' };
   if (!tree) throw new InputError('This file cannot be parsed.', place);
   try {

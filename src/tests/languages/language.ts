@@ -16,6 +16,8 @@ export interface Language {
   grammars: Record<string, string>;
   /** Matches the paths that are read when the configuration names none. */
   usualPlaces: RegExp;
+  /** Blanks out syntax that the grammar misreads. Every character keeps its place. */
+  prepare?(text: string): string;
   /** In the order of the source. The tree may hold errors. */
   declarations(root: Node, source: TestSource): Declaration[];
 }

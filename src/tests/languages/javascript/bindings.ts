@@ -12,17 +12,21 @@ export interface Bindings {
   names: Set<string>;
   /** The modules that the file imports, as far as they may be runners. */
   modules: Set<string>;
+  /** The object that an argument names, where a constant holds options that mark a test; else the argument. */
+  inlineOptions: (argument: Node) => Node;
 }
 
 interface Binding {
   start: number;
   end: number;
   declarer: Declarer | undefined;
+  options?: Node;
 }
 
 const WORD = /[\p{ID_Continue}$]+/gu;
 /** A binding's name and the start of its value: enough to tell whether it can matter. */
 const HEAD = /(?:\{[^;=]{0,1000})?[^;{]{0,300}/y;
+const MARKING_OPTIONS = /[^=;]{1,200}=\s*\{[^{}]{0,300}\b(?:skip|todo|fails|only)\b/y;
 const LOADERS = ['require', 'import', 'mergeTests'];
 
 export function readBindings(nodes: Node[], { text, wrappers }: TestSource): Bindings {
@@ -31,16 +35,22 @@ export function readBindings(nodes: Node[], { text, wrappers }: TestSource): Bin
   const modules = new Set<string>();
   const bound = new Map<string, Binding[]>();
 
-  const lookup: Lookup = (name, at) => {
+  function innermost(name: string, at: number): Binding | undefined {
     const visible = bound.get(name)?.filter(({ start, end }) => start <= at && at < end);
-    const innermost = visible?.sort((a, b) => a.start - b.start).at(-1);
-    return innermost ? innermost.declarer : given.get(name);
-  };
+    return visible?.sort((a, b) => a.start - b.start).at(-1);
+  }
 
-  function bind(name: string | undefined, declarer: Declarer | undefined, statement: Node | null): void {
-    if (name === undefined || (wrappers.includes(name) && !declarer?.mark)) return;
+  const lookup: Lookup = (name, at) => {
+    const binding = innermost(name, at);
+    return binding ? binding.declarer : given.get(name);
+  };
+  const inlineOptions = (argument: Node): Node =>
+    (argument.type === 'identifier' ? innermost(argument.text, argument.startIndex)?.options : undefined) ?? argument;
+
+  function bind(name: string, declarer: Declarer | undefined, statement: Node | null, options?: Node): void {
+    if (wrappers.includes(name) && !declarer?.mark) return;
     const block = statement?.parent?.type === 'export_statement' ? statement.parent.parent : statement?.parent;
-    const binding = { start: block?.startIndex ?? 0, end: block?.endIndex ?? Infinity, declarer };
+    const binding = { start: block?.startIndex ?? 0, end: block?.endIndex ?? Infinity, declarer, options };
     if (!bound.get(name)?.push(binding)) bound.set(name, [binding]);
     names.add(name);
   }
@@ -82,6 +92,7 @@ export function readBindings(nodes: Node[], { text, wrappers }: TestSource): Bin
     const [name, value] = [field(variable, 'name'), field(variable, 'value')];
     if (!name || !value) return;
     if (isFunction(value)) return readFunction(name.text, value, variable.parent);
+    if (value.type === 'object') return bind(name.text, undefined, variable.parent, value);
     const loaded = /^(?:require|import)\(\s*['"]([^'"]+)/.exec(value.text)?.[1];
     if (loaded) modules.add(loaded);
     const declarer = declarerOf(value, lookup);
@@ -93,12 +104,12 @@ export function readBindings(nodes: Node[], { text, wrappers }: TestSource): Bin
   }
 
   for (const node of nodes) {
-    HEAD.lastIndex = node.startIndex;
+    HEAD.lastIndex = MARKING_OPTIONS.lastIndex = node.startIndex;
     const head = HEAD.exec(text)?.[0] ?? '';
     if (head.startsWith('import') && node.type === 'import_statement') readImport(node);
-    else if (!head.match(WORD)?.some((word) => names.has(word))) continue;
+    else if (!head.match(WORD)?.some((word) => names.has(word)) && !MARKING_OPTIONS.test(text)) continue;
     else if (node.type === 'variable_declarator') readVariable(node);
     else readFunction(field(node, 'name')?.text ?? '', node, node);
   }
-  return { lookup, names, modules };
+  return { lookup, names, modules, inlineOptions };
 }

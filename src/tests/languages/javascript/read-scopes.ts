@@ -37,7 +37,7 @@ export function readScopes(root: Node, source: TestSource): Scope {
   const calls: Node[] = [];
   const definitions: Node[] = [];
   for (const node of found) (node.type === 'call_expression' ? calls : definitions).push(node);
-  const { lookup, names, modules } = readBindings(definitions, source);
+  const { lookup, names, modules, inlineOptions } = readBindings(definitions, source);
   const nodeTest = modules.has('node:test');
   const playwright = modules.has('@playwright/test');
 
@@ -46,7 +46,7 @@ export function readScopes(root: Node, source: TestSource): Scope {
   let scopeEnd = Infinity;
 
   function declare(call: Node, declarer: Declarer, args: Node[]): void {
-    const declared = declaredScope(call, declarer, args, scope);
+    const declared = declaredScope(call, declarer, args.map(inlineOptions), scope);
     if (!declared) return;
     scope.children.push(declared);
     [scope, scopeEnd] = [declared, call.endIndex];
