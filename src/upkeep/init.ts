@@ -99,7 +99,7 @@ async function setUp(
 
   const extracted = await extractSpec(project, spec, options.onProgress);
   const { requirements, source } = extracted.file;
-  warnings.push(...extracted.warnings);
+  warnings.push(...extracted.warnings.map(({ file, line, message }) => `${file}:${line}: ${message}`));
   create(requirementsFile(name), formatJson(extracted.file));
   create(mappingFile(name), newMapping(requirements, options));
 

@@ -1,3 +1,4 @@
+import process from 'node:process';
 import { createInterface } from 'node:readline';
 
 const failure = (id, code, message) => ({ jsonrpc: '2.0', ...(id !== undefined && { id }), error: { code, message } });
