@@ -23,6 +23,6 @@ const MARKS: Record<TestMark, string> = { skip: 'skipped', todo: 'todo', fails: 
 
 /** Why a cited test is no coverage, as far as its source tells. */
 export function caveatOf(test: CitedTest): string | undefined {
-  if (test.file === undefined) return 'not found';
+  if (test.file === undefined) return 'missing or ambiguous';
   return test.mark && MARKS[test.mark];
 }

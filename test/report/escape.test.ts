@@ -45,7 +45,7 @@ test('code spans stay code, and the rest stays text', () => {
     expect(shapes(inCell(markdownProse(text)))).toEqual(spans);
   });
   fc.assert(property, seeded);
-  expect(markdownProse('Use `a|<b>` or `` `c` ``, not ` <i>')).toBe('Use `a\\|<b>` or `` `c` ``, not \\` \\<i>');
+  expect(markdownProse('Use `a|<b>` or `` `c` ``, not ` <i>')).toBe('Use `a\\|<b>` or `` `c` ``, not \\` &lt;i>');
 });
 
 test('a backslash before a pipe in code does not end the cell', () => {

@@ -45,6 +45,18 @@ test('verdicts and line numbers do not change it', async () => {
   expect(await renderMarkdown(matrix)).toBe(before);
 });
 
+test('text from specs, mappings and tests stays text', async () => {
+  const files = {
+    'spec/limits.md': 'A client MAY send a|b or \\<i>.\n',
+    'test/a (1).test.ts': "test('[x](y)', () => {});",
+  };
+  const box = await wireProject({ files });
+  box.map({ tests: ['test/a (1).test.ts > [x](y)'], note: '*so*\n| far' });
+  expect((await box.run()).status).toBe(0);
+  expect(box.read(MATRIX)).toContain('| A client MAY send a\\|b or &lt;i>. |');
+  expect(box.read(MATRIX)).toContain('\\[x\\](y)](../test/a%20%281%29.test.ts)<br />Note: \\*so\\* \\| far |');
+});
+
 test('links are relative to the output file', async () => {
   const box = await wireProject();
   expect((await runIn(box.path('spec'), ['--out', '../a/b/c/m.md'])).status).toBe(0);
@@ -75,7 +87,7 @@ test('a failed check writes nothing unless forced, and fails either way', async 
   box.map({ tests: ['frames.test.ts > gone', 'frames.test.ts > later'] });
   expect([(await box.run()).status, box.exists(MATRIX)]).toEqual([1, false]);
   expect((await box.run('--force')).status).toBe(1);
-  expect(box.read(MATRIX)).toContain('gone **(not found)**');
+  expect(box.read(MATRIX)).toContain('gone **(missing or ambiguous)**');
   expect(box.read(MATRIX)).toContain('later](../test/frames.test.ts) **(skipped)**');
 });
 

@@ -54,7 +54,7 @@ test('a rebuild removes its own stale files, and no others', () => {
   expect(box.read('index.html')).toBe('2');
 });
 
-test("someone else's file in the way stops the build before it writes", async () => {
+test('a file of another in the way stops the build before it writes', async () => {
   const box = await wireProject({ files: { 'public/matrix.html': 'mine' } });
   const { status, stderr } = await box.run('site', '--out', 'public', '--force');
   expect([status, readdirSync(box.path('public')), box.read('public/matrix.html')]).toEqual([

@@ -7,7 +7,10 @@ function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu, ' ');
 }
 
-const escapeInline = (text: string): string => text.replace(MARKUP, '\\$&');
+/** Not every renderer lets a backslash escape a tag, and all know the entity. */
+function escapeInline(text: string): string {
+  return text.replace(MARKUP, (character) => (character === '<' ? '&lt;' : `\\${character}`));
+}
 
 /** A template may put a value first on a line, where it could open a heading, a list or a quotation. */
 function escapeStart(markdown: string): string {

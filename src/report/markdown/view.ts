@@ -73,6 +73,7 @@ export function markdownView(matrix: Matrix, linkTo: LinkTo): object {
       title: markdownText(spec.title),
       folder: markdownText(spec.folder),
       repo: markdownText(spec.repo ?? ''),
+      repoUrl: webLink(spec.repo),
       ref: markdownText(spec.ref ?? ''),
       path: markdownText(spec.path ?? ''),
       commit: markdownText(spec.commit ?? ''),
