@@ -38,6 +38,8 @@ export const SET_ASIDE_REASONS = [
   'heading',
   'front-matter',
   'markup',
+  'struck-out',
+  'boilerplate',
   'figure',
   'contents',
   'references',

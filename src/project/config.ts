@@ -14,6 +14,8 @@ const text = v.pipe(v.string('Write it as text, in quotation marks.'), v.nonEmpt
 const texts = v.array(text, `Write it as a list, such as ['a', 'b'].`);
 const level = v.picklist(LEVELS, `The levels are ${LEVELS.join(', ')}.`);
 
+export const ANCHOR_STYLES = ['github', 'mintlify', 'mkdocs'] as const;
+
 export const SPEC_NAME = /^[A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*$/;
 
 const specSchema = fields({
@@ -27,6 +29,20 @@ const specSchema = fields({
   url: v.optional(documented(text, 'The address of a section on the site of the spec, with {page} and {anchor}.')),
   parties: v.optional(
     documented(v.record(text, texts), 'Each party, with the nouns that name it. Replaces the default vocabulary.'),
+  ),
+  anchors: v.optional(documented(v.picklist(ANCHOR_STYLES), 'How the site of the spec makes anchors of headings.')),
+  keywords: v.optional(
+    fields({
+      lowerCase: v.optional(documented(v.boolean(), 'Whether "must", "shall", "should" and "may" count too.')),
+      additional: v.optional(documented(v.record(text, level), 'Further key words, each with its level.')),
+    }),
+  ),
+  informative: v.optional(documented(texts, 'Headings of the sections to leave out; * stands for any text.')),
+  extra: v.optional(
+    documented(
+      v.array(fields({ quote: text, level, page: v.optional(text) })),
+      'Sentences with no key word that are requirements all the same.',
+    ),
   ),
 });
 

@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { sha256 } from '../files/hash.js';
+import { decodeText, readBytesIfExists } from '../files/read.js';
+import { formatJson } from '../files/write.js';
+import type { Finding } from '../model/finding.js';
+import type { RequirementsFile } from '../model/requirement.js';
+import { requirementsFile } from '../project/layout.js';
+import type { Project, Spec } from '../project/project.js';
+import { parseRequirements } from '../project/requirements-file.js';
+import { outOfDate } from './out-of-date.js';
+import { readSpecInput, type SpecInput } from './spec-pages.js';
+
+export interface CurrentRequirements {
+  file: RequirementsFile;
+  /** `out-of-date`, when the stored file differs. */
+  finding?: Finding;
+}
+
+const slotOf = (spec: Spec): string => `requirements-${spec.name}`;
+
+function keyOf(spec: Spec, { lock, pages }: SpecInput, stored: string | Buffer | undefined): string {
+  return JSON.stringify([spec, lock, pages.map(({ file, text }) => [file, sha256(text)]), stored && sha256(stored)]);
+}
+
+/** Notes that the stored file is what these pages give, so that the next check need not parse them. */
+export function rememberUpToDate(project: Project, spec: Spec, input: SpecInput, stored: string): void {
+  project.cache.write(slotOf(spec), keyOf(spec, input, stored), {});
+}
+
+/** What `extract` would write now. The parser loads only when the pages, the options or the stored file changed. */
+export async function currentRequirements(
+  project: Project,
+  spec: Spec,
+  onProgress?: (step: string) => void,
+): Promise<CurrentRequirements> {
+  const path = requirementsFile(spec.name);
+  const input = readSpecInput(project, spec);
+  const bytes = readBytesIfExists(join(project.root, path), path);
+  const key = keyOf(spec, input, bytes);
+  const known = project.cache.read<Partial<CurrentRequirements>>(slotOf(spec), key);
+  if (known?.file) return { ...known, file: known.file };
+  const text = bytes && decodeText(bytes, path);
+  if (known && text) return { file: JSON.parse(text) as RequirementsFile };
+
+  const previous = text === undefined ? undefined : parseRequirements(text, path);
+  const { extractFrom } = await import('./extract-spec.js');
+  const { file } = await extractFrom(project.root, spec, { ...input, previous }, onProgress);
+  const finding = outOfDate(path, previous, file);
+  const storedWillDo = !finding && text === formatJson(file);
+  project.cache.write(slotOf(spec), key, storedWillDo ? {} : { file, finding });
+  return { file, finding };
+}

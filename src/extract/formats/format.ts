@@ -1,0 +1,38 @@
+import type { Element, ElementContent, Root, Text } from 'hast';
+import type { SetAsideReason } from '../../model/requirement.js';
+
+export interface PageWarning {
+  line: number;
+  message: string;
+}
+
+/**
+ * Every format gives an HTML tree whose text nodes know their lines. It adds three attributes: `data-aside` on what is
+ * not prose, with the reason; `data-title` on a titled box; and `data-footnote` on a footnote and the marks that cite it.
+ */
+export interface ParsedPage {
+  tree: Root;
+  title?: string;
+  warnings: PageWarning[];
+}
+
+export interface SpecFormat {
+  /**
+   * `source` has LF line ends. With `isRelevant`, the format may leave out the blocks that neither hold a relevant
+   * word nor bear on a block that does.
+   */
+  parse: (source: string, isRelevant?: (text: string) => boolean) => ParsedPage | Promise<ParsedPage>;
+}
+
+export function textAt(value: string, line: number): Text {
+  return { type: 'text', value, position: { start: { line, column: 1 }, end: { line, column: 1 } } };
+}
+
+export function element(tagName: string, children: ElementContent[], properties: Element['properties'] = {}): Element {
+  return { type: 'element', tagName, properties, children };
+}
+
+/** Source that a reader of the page never sees. */
+export function hidden(why: SetAsideReason, value: string, line: number): Element {
+  return element('span', [textAt(value, line)], { dataAside: why, hidden: true });
+}

@@ -1,0 +1,37 @@
+import type { Root } from 'mdast';
+import { hidden, type ParsedPage, type SpecFormat } from '../format.js';
+import { relevantChunks, splitIntoChunks, type Chunk } from './chunks.js';
+import { rewriteDialects } from './dialects.js';
+import { readFrontMatter } from './front-matter.js';
+import { parseChunks } from './parse-chunks.js';
+import { restoreDialects } from './restore-dialects.js';
+import { toHtmlTree } from './to-html-tree.js';
+
+/** `split` lets tests compare with the page parsed in one piece. */
+export function markdownFormat(
+  mdx: boolean,
+  split: (lines: string[], mdx: boolean) => Chunk[] = splitIntoChunks,
+): SpecFormat {
+  return {
+    async parse(source, isRelevant): Promise<ParsedPage> {
+      const lines = source.split('\n');
+      const frontMatter = readFrontMatter(lines);
+      const page = rewriteDialects(lines.map((line, at) => (at < frontMatter.length ? '' : line)));
+      const chunks = split(page.lines, mdx);
+      const wanted = isRelevant && relevantChunks(chunks, mdx, isRelevant);
+      const { children, warnings } = await parseChunks(page.lines, chunks, (chunk) => wanted?.has(chunk) ?? true, mdx);
+      const root: Root = { type: 'root', children };
+      restoreDialects(root, page, frontMatter.kramdown || page.sawAttributeList);
+      const tree = await toHtmlTree(root, source);
+      tree.children = [
+        hidden('front-matter', lines.slice(0, frontMatter.length).join('\n'), 1),
+        ...page.comments.map(({ text, line }) => hidden('comment', text, line)),
+        ...tree.children,
+      ];
+      return { tree, title: frontMatter.title, warnings };
+    },
+  };
+}
+
+export const markdown = markdownFormat(false);
+export const mdx = markdownFormat(true);

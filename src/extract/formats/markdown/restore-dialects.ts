@@ -1,0 +1,89 @@
+import type { Blockquote, List, Nodes, RootContent } from 'mdast';
+import type { Marker, Rewritten } from './dialects.js';
+
+const ALERT = /^\[!(\w+)\][ \t]*\n?/;
+const CROSS_REFERENCE = /\{\{(<*)([!?-]?)([^{}]{1,200})\}\}/g;
+
+const lineOf = (node: Nodes): number => node.position?.start.line ?? 0;
+
+/** Any HTML element, written as the Markdown node that may hold all blocks. */
+function wrap(
+  hName: string,
+  children: RootContent[],
+  hProperties: Record<string, string | undefined> = {},
+): Blockquote {
+  return { type: 'blockquote', children: children as Blockquote['children'], data: { hName, hProperties } };
+}
+
+function box({ name, title }: { name: string; title?: string }, children: RootContent[]): Blockquote {
+  return wrap('div', children, { dataBox: name.toLowerCase(), dataTitle: title });
+}
+
+/** Takes the boxes and definitions out of a list, and adds what it holds to `siblings`. */
+function restoreList(list: List, siblings: RootContent[], markers: Map<number, Marker>): void {
+  let rest: List | undefined;
+  for (const item of list.children) {
+    const marker = markers.get(lineOf(item));
+    if (marker?.kind !== 'box' && marker?.kind !== 'definition') {
+      if (!rest) siblings.push((rest = { ...list, children: [] }));
+      rest.children.push(item);
+      continue;
+    }
+    rest = undefined;
+    const last = siblings.at(-1);
+    if (marker.kind === 'box') siblings.push(box(marker, item.children.slice(1)));
+    else if (last?.type === 'blockquote' && last.data?.hName === 'dl') last.children.push(wrap('dd', item.children));
+    else if (last?.type !== 'paragraph') siblings.push(wrap('dl', [wrap('dd', item.children)]));
+    else siblings.splice(-1, 1, wrap('dl', [{ ...last, data: { hName: 'dt' } }, wrap('dd', item.children)]));
+  }
+}
+
+function restoreSiblings(nodes: RootContent[], markers: Map<number, Marker>): RootContent[] {
+  const outermost: RootContent[] = [];
+  const open = [outermost];
+  for (const node of nodes) {
+    const siblings = open.at(-1) ?? outermost;
+    const marker = node.type === 'thematicBreak' ? markers.get(lineOf(node)) : undefined;
+    if (node.type === 'list') restoreList(node, siblings, markers);
+    else if (marker?.kind === 'box-start') {
+      const children: RootContent[] = [];
+      siblings.push(box(marker, children));
+      open.push(children);
+    } else if (marker?.kind === 'box-end') open.pop();
+    else siblings.push(node);
+  }
+  return outermost;
+}
+
+function restoreAlert(quote: Blockquote): void {
+  const text = quote.children[0]?.type === 'paragraph' ? quote.children[0].children[0] : undefined;
+  const match = text?.type === 'text' ? ALERT.exec(text.value) : null;
+  if (text?.type !== 'text' || !match) return;
+  text.value = text.value.slice(match[0].length);
+  if (text.position && match[0].endsWith('\n')) text.position.start = { line: lineOf(text) + 1, column: 1 };
+  quote.data = box({ name: match[1] ?? 'note' }, []).data;
+}
+
+/** `{{!RFC2119}}` reads `[RFC2119]`. A section keeps its label, since a number would change ids as sections come and go. */
+function spellReferences(text: string, kramdown: boolean): string {
+  return text.replace(CROSS_REFERENCE, (whole, _format, sign: string, target: string) => {
+    if (!kramdown && sign === '' && !/(?:^|of\s)(?:RFC|BCP|I-D\.)\S+$/.test(target)) return whole;
+    const [, part = '', label = target] = /^(.*\sof\s+)[!?-]?(\S+)$/s.exec(target) ?? [];
+    return `${part}[${label.replace(/=.*/, '')}]`;
+  });
+}
+
+/** Gives the nodes that `rewriteDialects` disguised their real form, and reads the inline syntax of the dialects. */
+export function restoreDialects(node: Nodes, page: Rewritten, kramdown: boolean): void {
+  if (node.type === 'text' && node.value.includes('{')) {
+    node.value = spellReferences(node.value, kramdown).replace(/\{:\s*(?:[.#][\w-]|[\w-]+=)[^{}]*\}/g, '');
+  }
+  if (!('children' in node)) return;
+  if (node.type === 'blockquote') restoreAlert(node);
+  if (node.type === 'heading') {
+    const id = page.ids.get(lineOf(node)) ?? page.ids.get(node.position?.end.line ?? 0);
+    if (id) node.data = { hProperties: { id } };
+  }
+  for (const child of node.children) restoreDialects(child, page, kramdown);
+  if (page.markers.size > 0) node.children = restoreSiblings(node.children, page.markers);
+}

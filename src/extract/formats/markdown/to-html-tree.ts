@@ -1,0 +1,53 @@
+import type { Root as HtmlRoot } from 'hast';
+import type { Code, FootnoteDefinition, FootnoteReference, Html, InlineCode, Root } from 'mdast';
+import { toHast, type Handlers } from 'mdast-util-to-hast';
+import { element, hidden, textAt } from '../format.js';
+import { MDX_HANDLERS } from './mdx-handlers.js';
+
+/** Tags that need no closing one, or that authors often leave open. */
+const MAY_STAY_OPEN =
+  /^(?:a|b|br|center|col|dd|details|div|dl|dt|hr|i|img|li|ol|p|span|t(?:able|body|[dhr]|head)|ul|wbr)$/;
+
+/** A tag that never closes is a placeholder, as in "<name>". Bold and code marks in an HTML block are meant as such. */
+function mendHtml(html: string, closed: Set<string>): string {
+  const mended = html.replace(/<([A-Za-z][\w:.-]*)(?=[\s>])(?![^<>]*(?:\/>|=))/g, (tag, name: string) =>
+    MAY_STAY_OPEN.test(name.toLowerCase()) || closed.has(name.toLowerCase()) ? tag : `&lt;${name}`,
+  );
+  if (/<(?:pre|code|script|style)\b/i.test(mended)) return mended;
+  return mended.replace(/<[^<>]*>|`([^`<>]+)`|\*\*([^*<>]+)\*\*/g, (whole, code?: string, bold?: string) =>
+    code ? `<code>${code}</code>` : bold ? `<strong>${bold}</strong>` : whole,
+  );
+}
+
+/** One HTML tree of the Markdown, its raw HTML and its JSX, so that a list or a table means the same in all three. */
+export async function toHtmlTree(root: Root, source: string): Promise<HtmlRoot> {
+  const closed = new Set(
+    Array.from(source.matchAll(/<\/([A-Za-z][\w:.-]*)/g), (match) => match[1]?.toLowerCase() ?? ''),
+  );
+  let hasRawHtml = false;
+  const handlers: Handlers = {
+    ...MDX_HANDLERS,
+    html(_state, node: Html) {
+      const { value, position } = node;
+      if (value.trimStart().startsWith('<!--') && value.indexOf('-->') === value.trimEnd().length - 3) {
+        return hidden('comment', value, position?.start.line ?? 1);
+      }
+      hasRawHtml = true;
+      return { type: 'raw', value: mendHtml(value, closed), position };
+    },
+    code(_state, { value, lang, position }: Code) {
+      const { start, end } = position ?? { start: { line: 1 }, end: { line: 1 } };
+      const fenced = end.line - start.line >= value.split('\n').length;
+      const code = element('code', [textAt(value, start.line + (fenced ? 1 : 0))]);
+      return element('pre', [code], { dataLanguage: lang ?? undefined });
+    },
+    inlineCode: (_state, { value, position }: InlineCode) =>
+      element('code', [textAt(value, position?.start.line ?? 1)]),
+    // Footnotes stay where they are written, so that one that nothing cites is still read.
+    footnoteDefinition: (state, node: FootnoteDefinition) =>
+      element('div', state.all(node), { dataFootnote: node.identifier }),
+    footnoteReference: (_state, node: FootnoteReference) => element('sup', [], { dataFootnote: node.identifier }),
+  };
+  const tree = toHast(root, { handlers, allowDangerousHtml: true }) as HtmlRoot;
+  return hasRawHtml ? ((await import('hast-util-raw')).raw(tree) as HtmlRoot) : tree;
+}

@@ -1,0 +1,47 @@
+import { groupBy } from '../model/collections.js';
+import type { SetAside } from '../model/requirement.js';
+import type { KeywordFinder } from './keywords.js';
+import type { Aside } from './prose/outline.js';
+import { lineCounter } from './prose/passage.js';
+import type { SeenKeyword } from './prose/sentences.js';
+
+function keywordsOf({ text, line, why }: Aside, finder: KeywordFinder): SeenKeyword[] {
+  const lineAt = lineCounter(text, line);
+  return finder.inSource(text).map(({ keyword, stem, start }) => ({ keyword, stem, line: lineAt(start), why }));
+}
+
+/** Those of `written` that nothing in `seen` accounts for. All have one stem, and both lists are in order of line. */
+function unaccounted(written: SeenKeyword[], seen: SeenKeyword[]): SeenKeyword[] {
+  const byLine = groupBy(written, ({ line }) => line);
+  const elsewhere = seen.filter(({ line }) => byLine.get(line)?.shift() === undefined);
+  const rest = [...byLine.values()].flat();
+  // The parser's line can be a little off, as within raw HTML: each such key word takes the next one that is free.
+  let next = 0;
+  return rest.filter(({ line }, index) => {
+    const waiting = elsewhere.length - next;
+    const taken = waiting > 0 && (line >= (elsewhere[next]?.line ?? 0) - 1 || waiting >= rest.length - index);
+    if (taken) next++;
+    return !taken;
+  });
+}
+
+/**
+ * All key words of a page that bind nobody. The source has the last word: a key word that the parsed page does not
+ * show at all, such as one in an attribute or an address, is set aside as markup.
+ */
+export function setAsideOn(
+  page: string,
+  source: string,
+  inProse: SeenKeyword[],
+  asides: Aside[],
+  finder: KeywordFinder,
+): SetAside[] {
+  const byLine = (a: SeenKeyword, b: SeenKeyword): number => a.line - b.line;
+  const seen = [...inProse, ...asides.flatMap((aside) => keywordsOf(aside, finder))].sort(byLine);
+  const seenByStem = groupBy(seen, ({ stem }) => stem);
+  const written = groupBy(keywordsOf({ text: source, line: 1, why: 'markup' }, finder), ({ stem }) => stem);
+  const unseen = [...written].flatMap(([stem, keywords]) => unaccounted(keywords, seenByStem.get(stem) ?? []));
+  return [...seen, ...unseen]
+    .sort(byLine)
+    .flatMap(({ line, keyword, why }) => (why ? { page, line, keyword, why } : []));
+}

@@ -1,0 +1,72 @@
+import { parentheses, quotations, rangeFinder, type Range } from './enclosures.js';
+import { LINE_BREAK } from './passage.js';
+
+const POSSIBLE_END = /(?<![.!?…])([.!?…]+)(["'”’»)\]]*)(?=\s)|[。！？][」』）]?|\u2028/g;
+
+/** No sentence ends with one of these. */
+const ABBREVIATION =
+  /(?:^|[\s([—–/])(?:e\.\s?g|i\.\s?e|e|i|eg|ie|cf|vs|viz|approx|resp|incl|excl|esp|a\.k\.a|w\.r\.t|n\.b|Dr|Mrs?|Ms|Prof|St)$/i;
+/** These end a sentence unless a number follows. */
+const BEFORE_NUMBER = /(?:^|[\s([])(?:no|nos|sec|sect|fig|figs|ch|vol|pp?|rev|ver|eq|art|para|max|min|ed|app)$/i;
+/** These may end a sentence, but do not when a key word follows: "tags, names, etc. MUST be short". */
+const MAY_END = /(?:^|[\s([])(?:etc|al|Inc|Ltd|Corp|Co|(?:\p{L}\.)+\p{L})$/u;
+const INITIAL = /(?:\bby|\p{Lu}\.)\s\p{Lu}$|\b(?:U\.S|U\.K)$/u;
+const KEYWORD_FIRST = /^(?:MUST|SHALL|SHOULD|MAY)\b/;
+/** A word in lower case goes on with the sentence, unless it is a name such as `gRPC` or `max_size`. */
+const LOWER_CASE_WORD = /^[(["“]?\p{Ll}[\p{Ll}'’-]*(?![\p{L}\p{N}_'’-])|^[,;:)\]]/u;
+const WINDOW = 40;
+
+function endsSentence(before: string, marks: string, closers: string, after: string): boolean {
+  if (LOWER_CASE_WORD.test(after)) return false;
+  if (marks !== '.') return !(KEYWORD_FIRST.test(after) && (closers !== '' || !/[!?]/.test(marks)));
+  if (closers !== '') return !(KEYWORD_FIRST.test(after) && (MAY_END.test(before) || !closers.includes(')')));
+  if ((ABBREVIATION.test(before) && !/\b[EI]$/.test(before)) || INITIAL.test(before)) return false;
+  if (BEFORE_NUMBER.test(before) && /^\d/.test(after)) return false;
+  if (/(?:^|\s)\p{Lu}$/u.test(before) && /^\p{Lu}\.\s/u.test(after)) return false;
+  return !(MAY_END.test(before) && (KEYWORD_FIRST.test(after) || after.startsWith('(')));
+}
+
+/** In a table cell, `<br>` is the only way to start a new line. Elsewhere it takes two to end a sentence. */
+function breakEndsSentence(before: string, after: string, gap: string, inCell: boolean): boolean {
+  if (gap.includes(LINE_BREAK)) return true;
+  return (
+    inCell &&
+    !/[,:]\s*$/.test(before) &&
+    /^(?:\p{Lu}|[-*•] )/u.test(after) &&
+    !/^(?:MUST|SHALL|SHOULD|MAY|NOT)\b/.test(after)
+  );
+}
+
+/** The sentences of `plain`, in which code is blanked out. Together they hold all of it but white space. */
+export function splitSentences(plain: string, inCell = false): Range[] {
+  const sentences: Range[] = [];
+  const [quotationAt, parenthesisAt] = [rangeFinder(quotations(plain)), rangeFinder(parentheses(plain))];
+  const space = /\s*/y;
+  const skipSpace = (from: number): number => ((space.lastIndex = from), space.test(plain), space.lastIndex);
+  let start = skipSpace(0);
+  const cut = (end: number): void => {
+    const length = plain.slice(start, end).trimEnd().length;
+    if (length > 0) sentences.push({ start, end: start + length });
+    start = skipSpace(end);
+  };
+
+  for (const match of plain.matchAll(POSSIBLE_END)) {
+    if (match.index < start) continue;
+    const [whole, marks, closers = ''] = match;
+    const end = match.index + whole.length;
+    const next = skipSpace(end);
+    const before = plain.slice(Math.max(start, match.index - WINDOW), match.index);
+    const after = plain.slice(next, next + WINDOW);
+    if (whole === LINE_BREAK) {
+      if (breakEndsSentence(before, after, plain.slice(end, next), inCell)) cut(match.index);
+      continue;
+    }
+    // A quotation or an aside in brackets belongs to the sentence that it stands in, however many stops it has.
+    const enclosing = [quotationAt(match.index), parenthesisAt(match.index)];
+    if (enclosing.some((range) => range && range.start > start && range.end > end)) continue;
+    if (/^\(?(?:\d+|[a-z])$/.test(before) && match.index - start === before.length) continue;
+    if (marks === undefined || endsSentence(before, marks, closers, after)) cut(end);
+  }
+  cut(plain.length);
+  return sentences;
+}

@@ -1,0 +1,69 @@
+import type { Root } from 'hast';
+import { normaliseLineEnds } from '../files/read.js';
+import { InputError } from '../model/input-error.js';
+import type { Page, SetAside } from '../model/requirement.js';
+import type { SpecConfig } from '../project/config.js';
+import type { Extras } from './extras.js';
+import type { PageWarning } from './formats/format.js';
+import { EXTENSIONS, formatOf } from './formats/index.js';
+import { DOUBTFUL, type KeywordFinder } from './keywords.js';
+import { setAsideOn } from './ledger.js';
+import { outline } from './prose/outline.js';
+import type { SeenKeyword } from './prose/sentences.js';
+import { sectionTracker } from './sections.js';
+import { findStatements, type Statement } from './statements.js';
+
+export interface ReadPage extends Page {
+  /** Each heading has its anchor as `id`. */
+  tree: Root;
+  statements: Statement[];
+  setAside: SetAside[];
+  warnings: PageWarning[];
+}
+
+export interface ReadOptions extends Pick<SpecConfig, 'anchors' | 'informative'> {
+  finder: KeywordFinder;
+  extras: Extras;
+  /** Parse every block, and not only those that bear on a requirement. */
+  whole: boolean;
+}
+
+export async function readPage(page: string, file: string, text: string, options: ReadOptions): Promise<ReadPage> {
+  const { finder, extras } = options;
+  const format = await formatOf(file);
+  if (!format) {
+    throw new InputError('This is no kind of page that spec-matrix reads.', {
+      file,
+      remedy: `Give a folder, or a file that ends in ${EXTENSIONS.join(', ')}.`,
+    });
+  }
+  const source = normaliseLineEnds(text.replace(/^\ufeff/, ''));
+  const { tree, title, warnings } = await format.parse(source, options.whole ? undefined : finder.mayOccurIn);
+  const { blocks, asides } = outline(tree);
+  const seen: SeenKeyword[] = [];
+  const enter = sectionTracker(options);
+  const statements = findStatements(blocks, {
+    finder,
+    seen,
+    extraLevel: (sentence) => extras.levelOf(page, sentence.text),
+    enterSection(heading) {
+      const section = enter(heading);
+      heading.node.properties.id = section.anchor;
+      return section;
+    },
+  });
+  for (const { keyword, line, why } of seen) {
+    const message = why ? undefined : DOUBTFUL[keyword];
+    if (message) warnings.push({ line, message });
+  }
+  const firstHeading = blocks.find((block) => block.kind === 'heading');
+  return {
+    page,
+    file,
+    title: title ?? (firstHeading?.text || page),
+    tree,
+    statements,
+    setAside: setAsideOn(page, source, seen, asides, finder),
+    warnings: warnings.sort((a, b) => a.line - b.line),
+  };
+}

@@ -1,0 +1,13 @@
+/** A text as its id sees it: the words, without what restyling or another editor would change. */
+export function wordingOf(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/[`\u00ad\u200b\u2060\ufeff]/g, '')
+    .replace(/[‘’‚‛′]/g, "'")
+    .replace(/[“”„‟«»]/g, '"')
+    .replace(/[\u2010-\u2015\u2212]/g, '-')
+    .replace(/\s+/g, ' ')
+    .replace(/(?<= )-{2,3}(?= )|(?<=[^ -])-{2,3}(?=[^ -])/g, '-')
+    .replace(/(?<![ .,;:!?。])[ .,;:!?。]+$/, '')
+    .trim();
+}

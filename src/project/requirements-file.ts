@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { parseDataFile } from '../files/data-file.js';
+import { readTextIfExists } from '../files/read.js';
+import { CHANGES, LEVELS, SET_ASIDE_REASONS, type RequirementsFile } from '../model/requirement.js';
+import { requirementsFile } from './layout.js';
+import type { Project, Spec } from './project.js';
+
+const line = v.pipe(v.number(), v.integer(), v.minValue(1));
+const optionalText = v.optional(v.string());
+
+const sentence = {
+  id: v.string(),
+  page: v.string(),
+  section: v.array(v.string()),
+  level: v.picklist(LEVELS),
+  text: v.string(),
+  context: optionalText,
+};
+
+// Unknown fields are kept, so that a file from a later release loses nothing here.
+export const requirementsSchema = v.looseObject({
+  version: v.literal(1),
+  spec: v.string(),
+  source: v.looseObject({
+    repo: optionalText,
+    ref: optionalText,
+    commit: optionalText,
+    path: optionalText,
+    dir: optionalText,
+    pages: v.array(v.looseObject({ page: v.string(), file: v.string(), title: v.string() })),
+  }),
+  requirements: v.array(
+    v.looseObject({
+      ...sentence,
+      line,
+      endLine: line,
+      anchor: v.string(),
+      keywords: v.array(v.string()),
+      parties: v.array(v.string()),
+      anyOf: optionalText,
+    }),
+  ),
+  setAside: v.array(v.looseObject({ page: v.string(), line, keyword: v.string(), why: v.picklist(SET_ASIDE_REASONS) })),
+  retired: v.array(v.looseObject({ ...sentence, change: v.picklist(CHANGES), successor: optionalText })),
+});
+
+export function parseRequirements(text: string, file: string): RequirementsFile {
+  return parseDataFile(text, file, requirementsSchema);
+}
+
+/** The stored requirements of a spec, whether or not they are up to date. */
+export function readRequirements(project: Project, spec: Spec): RequirementsFile | undefined {
+  const file = requirementsFile(spec.name);
+  const text = readTextIfExists(join(project.root, file), file);
+  return text === undefined ? undefined : parseRequirements(text, file);
+}
