@@ -1,6 +1,7 @@
 import { groupBy } from '../model/collections.js';
 import type { Matrix, MatrixRequirement, MatrixSpec } from '../model/matrix.js';
-import type { Claims } from './claim.js';
+import type { Requirement } from '../model/requirement.js';
+import type { Claim, Claims } from './claim.js';
 import { collectFindings } from './collect-findings.js';
 import type { CheckInputs, SpecInputs } from './inputs.js';
 import { fillAnchor, linksOf } from './links.js';
@@ -9,6 +10,44 @@ import { summarise, totalsOf } from './totals.js';
 
 /** A token in the address of a repository must not reach a published matrix. */
 const withoutCredentials = (repo?: string): string | undefined => repo?.replace(/^(https?:\/\/)[^/]*@/i, '$1');
+
+const UNMAPPED: Claim = { status: 'unmapped', tests: [], findings: [] };
+
+/** Field by field, since spreading an object this wide is many times slower. The compiler sees that none is left out. */
+function rowOf(
+  requirement: Requirement,
+  claim: Claim,
+  spec: string,
+  url: string | undefined,
+  faulty: boolean,
+): MatrixRequirement {
+  return {
+    id: requirement.id,
+    page: requirement.page,
+    line: requirement.line,
+    endLine: requirement.endLine,
+    section: requirement.section,
+    anchor: requirement.anchor,
+    level: requirement.level,
+    keywords: requirement.keywords,
+    parties: requirement.parties,
+    text: requirement.text,
+    context: requirement.context,
+    anyOf: requirement.anyOf,
+    spec,
+    url,
+    status: claim.status,
+    origin: claim.origin,
+    mappedAt: claim.mappedAt,
+    reason: claim.reason,
+    note: claim.note,
+    issue: claim.issue,
+    sameAs: claim.sameAs,
+    tests: claim.tests,
+    verdict: null,
+    met: claim.status === 'tested' && !faulty,
+  } satisfies Record<keyof MatrixRequirement, unknown>;
+}
 
 function buildSpec(
   { spec, folder, file }: SpecInputs,
@@ -20,26 +59,10 @@ function buildSpec(
   const { commitUrl, pageTemplate } = linksOf(spec.url, { repo, commit, path });
   const templates = new Map(pages.map((page) => [page.page, pageTemplate(page)]));
 
-  const requirements = (file?.requirements ?? []).map((requirement): MatrixRequirement => {
+  const requirements = (file?.requirements ?? []).map((requirement) => {
     const { id, page, anchor } = requirement;
-    const { status = 'unmapped', origin, mappedAt, reason, note, issue, sameAs, tests = [] } = claims.get(id) ?? {};
     const url = fillAnchor(templates.get(page), anchor);
-    const met = status === 'tested' && !faulty.has(id);
-    const judged = {
-      spec: name,
-      url,
-      status,
-      origin,
-      mappedAt,
-      reason,
-      note,
-      issue,
-      sameAs,
-      tests,
-      verdict: null,
-      met,
-    };
-    return Object.assign({}, requirement, judged);
+    return rowOf(requirement, claims.get(id) ?? UNMAPPED, name, url, faulty.has(id));
   });
 
   const onPage = groupBy(requirements, ({ page }) => page);
