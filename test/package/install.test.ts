@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import JSON5 from 'json5';
 import { expect, test } from 'vitest';
 import { packageFile } from '../../src/files/package.js';
 import { sandbox } from '../helpers/sandbox.js';
@@ -94,12 +95,10 @@ test.each([
   // A copy of the template goes through the compiler, which is not inlined.
   box.write({
     'copy.hbs': box.read('node_modules/spec-matrix/templates/matrix.md.hbs'),
-    'spec-matrix.json5': { version: 1, specs: { wire: { dir: 'docs/wire' } }, matrix: { template: 'copy.hbs' } },
+    'spec-matrix.json5': { ...JSON5.parse(box.read('spec-matrix.json5')), matrix: { template: 'copy.hbs' } },
   });
   bin('spec-matrix --out docs/copy.md');
-  expect(box.read('docs/copy.md').split('## Statuses')[1].split('\n').length).toBe(
-    markdown.split('## Statuses')[1].split('\n').length,
-  );
+  expect(box.read('docs/copy.md')).toBe(markdown);
 
   map('closes the door');
   expect(JSON.parse(bin('spec-matrix check --json', 1)).findings.map(({ code }) => code)).toEqual(['missing-test']);
