@@ -4,9 +4,11 @@ import { runProgram, type Executable } from './program.js';
 
 /** A reader such as `head` may close the pipe early. The command still finishes, and keeps its exit status. */
 function writerTo(name: 'stdout' | 'stderr'): (text: string) => void {
+  let guarded = false;
   return (text) => {
     const stream = process[name];
-    if (stream.listenerCount('error') === 0) {
+    if (!guarded) {
+      guarded = true;
       stream.on('error', (error: NodeJS.ErrnoException) => {
         if (error.code !== 'EPIPE') process.exit(2);
       });

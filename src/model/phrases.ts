@@ -9,6 +9,12 @@ export function shorten(text: string, length: number): string {
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$|\s+$/, '')}…`;
 }
 
+/** Two letters swapped are one slip of the hand, where Levenshtein's distance counts two. */
+function editsBetween(a: string, b: string): number {
+  const edits = distance(a, b);
+  return edits === 2 && [...a].sort().join('') === [...b].sort().join('') ? 1 : edits;
+}
+
 /** The candidate that `word` most likely misspells, if one is near enough. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   const wanted = word.toLowerCase();
@@ -16,7 +22,7 @@ export function closest(word: string, candidates: Iterable<string>): string | un
   let limit = Math.max(2, Math.floor(word.length / 3));
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) > limit) continue;
-    const edits = distance(wanted, candidate.toLowerCase());
+    const edits = editsBetween(wanted, candidate.toLowerCase());
     if (edits <= limit && edits < word.length) [best, limit] = [candidate, edits - 1];
   }
   return best;

@@ -12,7 +12,7 @@ const TITLE_ATTRIBUTES = ['title', 'label', 'name', 'path', 'summary'];
 const lineOf = (node: Nodes): number => node.position?.start.line ?? 1;
 
 /** An HTML tag keeps its meaning. A component is only a box around its children, since nothing is run. */
-function jsx(state: State, node: Jsx): Element {
+function jsx(state: State, node: Jsx, inline: boolean): Element {
   const attributes: Record<string, string> = {};
   for (const attribute of node.attributes) {
     if (attribute.type === 'mdxJsxAttribute' && typeof attribute.value === 'string') {
@@ -24,7 +24,7 @@ function jsx(state: State, node: Jsx): Element {
   const dataTitle = TITLE_ATTRIBUTES.map((key) => attributes[key]).find(Boolean);
   const result = /^[a-z][a-z\d]*$/.test(name)
     ? element(name, children, attributes)
-    : node.type === 'mdxJsxTextElement'
+    : inline
       ? element('span', children)
       : element('div', children, { dataBox: name.toLowerCase(), dataTitle, href: attributes.href });
   return { ...result, position: node.position };
@@ -48,9 +48,7 @@ function paragraph(state: State, node: Paragraph): Element {
   );
   const content = onlyJsx
     ? children.flatMap((child) =>
-        child.type === 'mdxJsxTextElement'
-          ? jsx(state, { ...child, type: 'mdxJsxFlowElement' })
-          : textAt(' ', lineOf(child)),
+        child.type === 'mdxJsxTextElement' ? jsx(state, child, false) : textAt(' ', lineOf(child)),
       )
     : state.all(node);
   return state.applyData(node, { ...element(onlyJsx ? 'div' : 'p', content), position: node.position });
@@ -58,8 +56,8 @@ function paragraph(state: State, node: Paragraph): Element {
 
 export const MDX_HANDLERS: Handlers = {
   paragraph,
-  mdxJsxFlowElement: jsx,
-  mdxJsxTextElement: jsx,
+  mdxJsxFlowElement: (state, node: Jsx) => jsx(state, node, false),
+  mdxJsxTextElement: (state, node: Jsx) => jsx(state, node, true),
   mdxFlowExpression: script,
   mdxTextExpression: script,
   mdxjsEsm: script,

@@ -27,7 +27,8 @@ async function createProcessor(syntax: Syntax, tables: boolean): Promise<Process
       gfmStrikethroughFromMarkdown(),
       gfmTableFromMarkdown(),
     ]);
-  return syntax === 'mdx' ? processor.use((await import('remark-mdx')).default) : processor;
+  if (syntax === 'mdx') processor.use((await import('remark-mdx')).default);
+  return processor;
 }
 
 export async function parseWithRemark(text: string, syntax: Syntax): Promise<Root> {
