@@ -4,7 +4,8 @@ import type { SpecConfig } from '../project/config.js';
 import { trackExtras } from './extras.js';
 import { assignIds } from './ids.js';
 import { keywordFinder, strongest } from './keywords.js';
-import { partyFinder } from './parties.js';
+import { partyFinder } from './parties/parties.js';
+import { joinContext } from './prose/context.js';
 import { readPage, type ReadPage } from './read-page.js';
 import type { Statement } from './statements.js';
 
@@ -36,8 +37,6 @@ export interface Extraction {
   missingExtras: number[];
 }
 
-const CONTEXT_SEPARATOR = ' › ';
-
 /** The name of each page. Where two files would share one, as `a.md` and `a/index.md`, both keep their whole path. */
 export function pageNames(files: string[]): Map<string, string> {
   const nameOf = (file: string): string =>
@@ -60,7 +59,7 @@ function describe(
   const sentences = [...leadIns, sentence];
   const keywords = sentences.flatMap((part) => part.keywords);
   const join = (parts: string[]): string => (rowLabel ? `${rowLabel}: ` : '') + parts.join(' ');
-  const context = [...new Set(statement.context)].join(CONTEXT_SEPARATOR);
+  const context = joinContext(statement.context);
   return {
     page,
     line: sentence.line,

@@ -17,15 +17,17 @@ export interface ParsedPage {
 }
 
 export interface SpecFormat {
-  /**
-   * `source` has LF line ends. With `isRelevant`, the format may leave out the blocks that neither hold a relevant
-   * word nor bear on a block that does.
-   */
+  /** `source` has LF line ends. With `isRelevant`, the format may leave out tables that hold no relevant word. */
   parse: (source: string, isRelevant?: (text: string) => boolean) => ParsedPage | Promise<ParsedPage>;
 }
 
+/** Only lines are tracked. The HTML parser ignores a position that lacks a column and an offset. */
+export function spanning(first: number, last: number): NonNullable<Text['position']> {
+  return { start: { line: first, column: 1, offset: 0 }, end: { line: last, column: 1, offset: 0 } };
+}
+
 export function textAt(value: string, line: number): Text {
-  return { type: 'text', value, position: { start: { line, column: 1 }, end: { line, column: 1 } } };
+  return { type: 'text', value, position: spanning(line, line) };
 }
 
 export function element(tagName: string, children: ElementContent[], properties: Element['properties'] = {}): Element {

@@ -5,8 +5,6 @@ export interface Chunk {
   start: number;
   end: number;
   text: string;
-  /** It is one closed fence and nothing else. */
-  fence: boolean;
 }
 
 const LIST_ITEM = /^ {0,3}(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$)/;
@@ -22,8 +20,8 @@ const RAW_HTML: [start: RegExp, end: RegExp][] = [
 
 const isBlank = (line: string | undefined): boolean => /^[ \t]*$/.test(line ?? '');
 
-export function startsWithListItem(text: string): boolean {
-  return LIST_ITEM.test(text.slice(0, 14).split('\n')[0] ?? '');
+export function wholePage(lines: string[]): Chunk {
+  return { start: 0, end: lines.length, text: lines.join('\n') };
 }
 
 /** The last line of the fence or raw HTML that `lines[at]` opens: -1 if it has none, undefined if nothing opens. */
@@ -67,10 +65,9 @@ function mdxReach(lines: string[]): Map<number, number> {
 export function splitIntoChunks(lines: string[], mdx: boolean): Chunk[] {
   const chunks: Chunk[] = [];
   const reach = mdx ? mdxReach(lines) : new Map<number, number>();
-  let [start, heldUntil, fenceEnd, inList, inHtml] = [0, -1, -1, false, false];
+  let [start, heldUntil, inList, inHtml] = [0, -1, false, false];
   const cut = (end: number): void => {
-    const fence = fenceEnd >= start && lines.slice(fenceEnd + 1, end).every(isBlank);
-    if (end > start) chunks.push({ start, end, text: lines.slice(start, end).join('\n'), fence });
+    if (end > start) chunks.push({ start, end, text: lines.slice(start, end).join('\n') });
     [start, inList] = [end, false];
   };
   for (let at = 0; at < lines.length; at++) {
@@ -79,7 +76,7 @@ export function splitIntoChunks(lines: string[], mdx: boolean): Chunk[] {
       inHtml = false;
       continue;
     }
-    const item = LIST_ITEM.test(line);
+    const item = LIST_ITEM.test(mdx ? line.trimStart() : line);
     if (at > heldUntil && isBlank(lines[at - 1]) && !/^[ \t]/.test(line) && !(item && inList)) cut(at);
     inList ||= item;
     heldUntil = Math.max(heldUntil, reach.get(at) ?? -1);
@@ -92,29 +89,8 @@ export function splitIntoChunks(lines: string[], mdx: boolean): Chunk[] {
     const indent = /^[ \t]*/.exec(line)?.[0] ?? '';
     const mayLeaveItem = inList && span.some((text) => !isBlank(text) && !text.startsWith(indent));
     if (end === -1 || mayLeaveItem || (inHtml && span.some(isBlank))) break;
-    if (at === start && /^[`~]/.test(line)) fenceEnd = end;
     at = end;
   }
   cut(lines.length);
   return chunks;
-}
-
-/** Headings, markup that may span blocks or fail to compile, link definitions, footnotes, and unclosed fences. */
-const STRUCTURAL = /^[ \t>*+\d.)-]{0,40}#|^[ \t>]*(?:=+|-+|___)[ \t]*$|<|\]:|\[\^|```|~~~/m;
-
-/** The chunks with a relevant word, the prose before and the list after each, and those that give the page its shape. */
-export function relevantChunks(chunks: Chunk[], mdx: boolean, isRelevant: (text: string) => boolean): Set<Chunk> {
-  const wanted = new Set<Chunk>();
-  let prose: Chunk | undefined;
-  let afterRelevant = false;
-  for (const chunk of chunks) {
-    const { text, fence } = chunk;
-    const relevant = isRelevant(text);
-    const structural = !fence && (STRUCTURAL.test(text) || (mdx && text.includes('{')));
-    if (relevant || structural || (afterRelevant && startsWithListItem(text))) wanted.add(chunk);
-    if (relevant && prose && !text.startsWith('#')) wanted.add(prose);
-    if (!fence) prose = chunk;
-    afterRelevant = relevant || (afterRelevant && text.startsWith('<'));
-  }
-  return wanted;
 }

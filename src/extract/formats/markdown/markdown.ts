@@ -1,25 +1,21 @@
 import type { Root } from 'mdast';
 import { hidden, type ParsedPage, type SpecFormat } from '../format.js';
-import { relevantChunks, splitIntoChunks, type Chunk } from './chunks.js';
+import { splitIntoChunks, wholePage } from './chunks.js';
 import { rewriteDialects } from './dialects.js';
 import { readFrontMatter } from './front-matter.js';
 import { parseChunks } from './parse-chunks.js';
 import { restoreDialects } from './restore-dialects.js';
 import { toHtmlTree } from './to-html-tree.js';
 
-/** `split` lets tests compare with the page parsed in one piece. */
-export function markdownFormat(
-  mdx: boolean,
-  split: (lines: string[], mdx: boolean) => Chunk[] = splitIntoChunks,
-): SpecFormat {
+/** The `reference` has remark parse each page in one piece. It is slow, and tests hold the usual way to its result. */
+export function markdownFormat(mdx: boolean, { reference = false } = {}): SpecFormat {
   return {
     async parse(source, isRelevant): Promise<ParsedPage> {
       const lines = source.split('\n');
       const frontMatter = readFrontMatter(lines);
       const page = rewriteDialects(lines.map((line, at) => (at < frontMatter.length ? '' : line)));
-      const chunks = split(page.lines, mdx);
-      const wanted = isRelevant && relevantChunks(chunks, mdx, isRelevant);
-      const { children, warnings } = await parseChunks(page.lines, chunks, (chunk) => wanted?.has(chunk) ?? true, mdx);
+      const chunks = reference ? [wholePage(page.lines)] : splitIntoChunks(page.lines, mdx);
+      const { children, warnings } = await parseChunks(page.lines, chunks, { mdx, shortCut: !reference, isRelevant });
       const root: Root = { type: 'root', children };
       restoreDialects(root, page, frontMatter.kramdown || page.sawAttributeList);
       const tree = await toHtmlTree(root, source);

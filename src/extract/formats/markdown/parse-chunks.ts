@@ -1,7 +1,8 @@
 import type { Nodes, RootContent } from 'mdast';
-import type { PageWarning } from '../format.js';
+import { spanning, type PageWarning } from '../format.js';
 import type { Chunk } from './chunks.js';
 import { closesFence, fencedLines, openingFence } from './fences.js';
+import { plainBlocks } from './plain-blocks.js';
 import { parseWithRemark, type Syntax } from './remark.js';
 
 const labelOf = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
@@ -27,13 +28,7 @@ function preambleFor(text: string, labels: Set<string>): string[] {
 }
 
 function shift(node: Nodes, lines: number): void {
-  if (node.position) {
-    const { start, end } = node.position;
-    node.position = {
-      start: { line: start.line + lines, column: start.column },
-      end: { line: end.line + lines, column: end.column },
-    };
-  }
+  if (node.position) node.position = spanning(node.position.start.line + lines, node.position.end.line + lines);
   if ('children' in node) for (const child of node.children) shift(child, lines);
 }
 
@@ -47,12 +42,28 @@ function warnOfOpenFences(node: Nodes, lines: string[], warnings: PageWarning[])
   warnings.push({ line: start.line, message });
 }
 
-/** Parses each chunk alone, since remark's time grows faster than its input. One that is not wanted becomes a rule. */
+interface ParseOptions {
+  mdx: boolean;
+  shortCut: boolean;
+  isRelevant?: (text: string) => boolean;
+}
+
+/** Tables are what remark is slowest at, and one with no markup of note bears on nothing around it. */
+function isPlainTable(text: string): boolean {
+  const [head = '', rule = '', ...rows] = text.trimEnd().split('\n');
+  if (!/^\|(?: *:?-+:? *\|)+$/.test(rule) || head.split('|').length !== rule.split('|').length) return false;
+  return (
+    [head, ...rows].every((row) => /^\|.*\|$/.test(row)) &&
+    !/\\\|/.test(head) &&
+    !/[<{]|\[\^/.test(text.replace(/`[^`|]*`/g, ''))
+  );
+}
+
+/** Parses each chunk alone, since remark's time grows faster than its input. */
 export async function parseChunks(
   lines: string[],
   chunks: Chunk[],
-  isWanted: (chunk: Chunk) => boolean,
-  mdx: boolean,
+  { mdx, shortCut, isRelevant }: ParseOptions,
 ): Promise<{ children: RootContent[]; warnings: PageWarning[] }> {
   const labels = definedLabels(lines);
   const children: RootContent[] = [];
@@ -71,16 +82,19 @@ export async function parseChunks(
       const problem = reason.replace(/ \((?:note:|\d+:\d+).*/, '');
       const message = `This is not valid MDX, and its block is read as Markdown. ${problem}.`;
       warnings.push({ line: line ? line + offset : start + 1, message });
-      return parse({ text, start, end: start, fence: false }, 'lenient');
+      return parse({ text, start, end: start }, 'lenient');
     }
   }
 
   for (const chunk of chunks) {
-    const nodes: RootContent[] = isWanted(chunk)
-      ? await parse(chunk, mdx ? 'mdx' : 'markdown')
-      : [{ type: 'thematicBreak' }];
+    if (isRelevant && !isRelevant(chunk.text) && isPlainTable(chunk.text)) {
+      children.push({ type: 'table', children: [] });
+      continue;
+    }
+    const plain = shortCut ? plainBlocks(lines.slice(chunk.start, chunk.end), chunk.start + 1) : undefined;
+    const nodes = plain ?? (await parse(chunk, mdx ? 'mdx' : 'markdown'));
     for (const node of nodes) {
-      if (!chunk.fence && /```|~~~/.test(chunk.text)) warnOfOpenFences(node, lines, warnings);
+      if (!plain && /```|~~~/.test(chunk.text)) warnOfOpenFences(node, lines, warnings);
       children.push(node);
     }
   }

@@ -1,0 +1,99 @@
+import type { BlockContent, List } from 'mdast';
+import { spanning } from '../format.js';
+import { plainInline } from './plain-inline.js';
+
+const HEADING = /^(#{1,6}) +(\S(?:.*[^#\s])?) *$/;
+const FENCE = /^(```+|~~~+) *([\w+#.-]*)(?: [^`&\\]*)?$/;
+const ITEM = /^( {0,3})(?:([-+*])|(\d{1,9})([.)])) {1,4}(?=\S)/;
+/** The start of any other block, a rule, or the underline of a heading or a table's head. */
+const NOT_PROSE = /^(?:[#>]|```|~~~|[-+*](?: |$)|\d+[.)](?: |$)|\[.*\]:|(?:import|export) |[-=_*:| ]+$)/;
+const MAX_DEPTH = 20;
+
+/** A block, and the index of the line after it. */
+type Read = [block: BlockContent, next: number] | undefined;
+
+const isBlank = (line: string): boolean => !/[^ ]/.test(line);
+const indentOf = (line: string): number => line.search(/[^ ]|$/);
+
+function readFence(lines: string[], at: number, offset: number, [, fence = '', lang]: string[]): Read {
+  let end = at + 1;
+  while (end < lines.length && !lines[end]?.includes(fence)) end++;
+  if (lines[end] !== fence) return undefined;
+  const value = lines.slice(at + 1, end).join('\n');
+  return [{ type: 'code', lang: lang || null, value, position: spanning(at + offset, end + offset) }, end + 1];
+}
+
+function readParagraph(lines: string[], at: number, offset: number): Read {
+  const texts: string[] = [];
+  for (let line = lines[at]; line !== undefined && !isBlank(line); line = lines[at + texts.length]) {
+    const item = ITEM.exec(line);
+    if (texts.length > 0 && ((item && (item[3] ?? '1') === '1') || FENCE.test(line) || HEADING.test(line))) break;
+    const text = line.slice(indentOf(line));
+    if (NOT_PROSE.test(text)) return undefined;
+    texts.push(text);
+  }
+  const children = plainInline(texts.join('\n').replace(/(?<! ) +$/, ''), at + offset);
+  const next = at + texts.length;
+  return children && [{ type: 'paragraph', children, position: spanning(at + offset, next - 1 + offset) }, next];
+}
+
+function readList(lines: string[], at: number, offset: number, first: string[], depth: number): Read {
+  const start = first[3] === undefined ? null : Number(first[3]);
+  const list: List = { type: 'list', ordered: start !== null, start, spread: false, children: [] };
+  let end = at;
+  for (let next = at, item; (item = ITEM.exec(lines[next] ?? ''));) {
+    if (item[2] !== first[2] || item[4] !== first[4] || /^[-*_ ]+$/.test(item.input)) return undefined;
+    list.spread ||= next > end;
+    const [from, indent] = [next, item[0].length];
+    for (end = ++next; next < lines.length; next++) {
+      if (isBlank(lines[next] ?? '')) continue;
+      if (indentOf(lines[next] ?? '') < indent) break;
+      end = next + 1;
+    }
+    // A line that is neither an item nor set off by a blank one may belong to this item after all.
+    if (next === end && next < lines.length && !ITEM.test(lines[next] ?? '')) return undefined;
+    const children = plainBlocks(
+      lines.slice(from, end).map((line) => line.slice(indent)),
+      from + offset,
+      depth + 1,
+    );
+    if (!children) return undefined;
+    const spread = children.some(
+      (child, index) => (children[index + 1]?.position?.start.line ?? 0) > (child.position?.end.line ?? 0) + 1,
+    );
+    list.children.push({ type: 'listItem', spread, children, position: spanning(from + offset, end - 1 + offset) });
+  }
+  return [{ ...list, position: spanning(at + offset, end - 1 + offset) }, end];
+}
+
+function readBlock(lines: string[], at: number, offset: number, depth: number): Read {
+  const line = lines[at] ?? '';
+  let match;
+  if ((match = ITEM.exec(line))) return readList(lines, at, offset, match, depth);
+  if (indentOf(line) > 3) return undefined;
+  if ((match = FENCE.exec(line))) return readFence(lines, at, offset, match);
+  if (!(match = HEADING.exec(line))) return readParagraph(lines, at, offset);
+  const children = match[2] === '#' ? undefined : plainInline(match[2] ?? '', at + offset);
+  const position = spanning(at + offset, at + offset);
+  return children && [{ type: 'heading', depth: match[1]?.length as 1, children, position }, at + 1];
+}
+
+/**
+ * A short cut past remark, which takes many times as long, for the plainest Markdown: headings, paragraphs, lists and
+ * fences. It builds the same tree, and at the least doubt returns undefined to leave the text to remark.
+ */
+export function plainBlocks(lines: string[], firstLine: number, depth = 0): BlockContent[] | undefined {
+  if (depth > MAX_DEPTH || (depth === 0 && lines.some((line) => /[\t\u2028\u2029]/.test(line)))) return undefined;
+  const blocks: BlockContent[] = [];
+  for (let at = 0; at < lines.length;) {
+    if (isBlank(lines[at] ?? '')) {
+      at++;
+      continue;
+    }
+    const read = readBlock(lines, at, firstLine, depth);
+    if (!read) return undefined;
+    blocks.push(read[0]);
+    at = read[1];
+  }
+  return blocks;
+}
