@@ -19,6 +19,8 @@ export interface ExtractOptions extends Pick<SpecConfig, 'parties' | 'anchors' |
   /** Starts each id. */
   name: string;
   onProgress?: (step: string) => void;
+  /** With `informative`, it hears of every heading. */
+  onHeading?: (text: string) => void;
 }
 
 /** Something that the spec's author probably meant otherwise. */
@@ -83,7 +85,7 @@ export async function extractPages(texts: PageText[], options: ExtractOptions): 
     ...options,
     finder: keywordFinder(options.keywords),
     extras,
-    whole: Boolean(options.extra?.length),
+    whole: Boolean(options.extra?.length || options.informative?.length),
   };
   const partiesOf = partyFinder(options.parties);
   const pages: Omit<ReadPage, 'tree' | 'statements'>[] = [];

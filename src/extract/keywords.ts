@@ -42,8 +42,8 @@ const ADJECTIVES = ['REQUIRED', 'RECOMMENDED', 'OPTIONAL'];
 // Scripts without case, such as Chinese, put no space around a key word, so their letters do not lengthen it.
 const JOINED_BEFORE = /(?:[\p{Lu}\p{Ll}\p{N}][-‐‑]?|_)$/u;
 const JOINED_AFTER = /^(?:[-‐‑]?[\p{Lu}\p{Ll}\p{N}]|_)/u;
-const JOINED_BEFORE_IN_SOURCE = /[\p{Lu}\p{Ll}\p{N}](?:[-‐‑]|(?:\\?_)*)$/u;
-const JOINED_AFTER_IN_SOURCE = /^(?:[-‐‑]|(?:\\?_)*)[\p{Lu}\p{Ll}\p{N}]/u;
+const JOINED_BEFORE_IN_SOURCE = /[\p{Lu}\p{Ll}\p{N}](?:[-‐‑]|(?:\\?_|&#x5[Ff];|&#95;)*)$/u;
+const JOINED_AFTER_IN_SOURCE = /^(?:[-‐‑]|(?:\\?_|&#x5[Ff];|&#95;)*)[\p{Lu}\p{Ll}\p{N}]/u;
 const NOT_AFTER = /^\s+(?:NOT|[Nn]ot)(?![\p{L}\p{N}_]|-\p{L}|\s+only\b)/u;
 const NOT_BEFORE = /(?<![\p{L}\p{N}_])(?:NOT|[Nn]ot)\s+$/u;
 const NEARBY = 80;
@@ -69,7 +69,7 @@ export function keywordFinder({ lowerCase, additional = {} }: SpecConfig['keywor
     for (const match of text.matchAll(pattern)) {
       let [start, end] = [match.index, match.index + match[0].length];
       const [before, after] = [text.slice(Math.max(0, start - NEARBY), start), text.slice(end, end + NEARBY)];
-      if (joinedBefore.test(before.slice(-6)) || joinedAfter.test(after)) continue;
+      if (joinedBefore.test(before.slice(-12)) || joinedAfter.test(after)) continue;
       const stem = inCapitals(match[0]);
       const notAfter = levels.has(`${stem} NOT`) ? NOT_AFTER.exec(after) : null;
       const notBefore = levels.has(`NOT ${stem}`) ? NOT_BEFORE.exec(before) : null;

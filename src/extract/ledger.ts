@@ -1,5 +1,6 @@
 import { groupBy } from '../model/collections.js';
 import type { SetAside } from '../model/requirement.js';
+import type { PageWarning } from './formats/format.js';
 import type { KeywordFinder } from './keywords.js';
 import type { Aside } from './prose/outline.js';
 import { lineCounter } from './prose/passage.js';
@@ -44,4 +45,21 @@ export function setAsideOn(
   return [...seen, ...unseen]
     .sort(byLine)
     .flatMap(({ line, keyword, why }) => (why ? { page, line, keyword, why } : []));
+}
+
+/** Warns where what was set aside as markup reads like a sentence, as in the title of a box or in an attribute. */
+export function warnOfHiddenSentences(setAside: SetAside[], source: string): PageWarning[] {
+  const inMarkup = setAside.filter(({ why }) => why === 'markup');
+  const lines = inMarkup.length > 0 ? source.split('\n') : [];
+  return inMarkup
+    .filter(({ line, keyword }) =>
+      lines[line - 1]
+        ?.split(` ${keyword} `)
+        .slice(1)
+        .some((rest) => /^[a-z]/.test(rest)),
+    )
+    .map(({ line, keyword }) => ({
+      line,
+      message: `This ${keyword} is in markup, such as a title or an attribute, and makes no requirement. If it binds, move it into the text.`,
+    }));
 }

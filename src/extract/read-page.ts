@@ -6,8 +6,9 @@ import type { SpecConfig } from '../project/config.js';
 import type { Extras } from './extras.js';
 import type { PageWarning } from './formats/format.js';
 import { EXTENSIONS, formatOf } from './formats/index.js';
+import { importsComponents } from './formats/markdown/dialects.js';
 import { DOUBTFUL, type KeywordFinder } from './keywords.js';
-import { setAsideOn } from './ledger.js';
+import { setAsideOn, warnOfHiddenSentences } from './ledger.js';
 import { outline } from './prose/outline.js';
 import type { SeenKeyword } from './prose/sentences.js';
 import { sectionTracker } from './sections.js';
@@ -24,20 +25,21 @@ export interface ReadPage extends Page {
 export interface ReadOptions extends Pick<SpecConfig, 'anchors' | 'informative'> {
   finder: KeywordFinder;
   extras: Extras;
+  onHeading?: (text: string) => void;
   /** Parse every block, and not only those that bear on a requirement. */
   whole: boolean;
 }
 
 export async function readPage(page: string, file: string, text: string, options: ReadOptions): Promise<ReadPage> {
   const { finder, extras } = options;
-  const format = await formatOf(file);
+  const source = normaliseLineEnds(text.replace(/^\ufeff/, ''));
+  const format = await formatOf(/\.md$/i.test(file) && importsComponents(source) ? `${file}x` : file);
   if (!format) {
     throw new InputError('This is no kind of page that spec-matrix reads.', {
       file,
       remedy: `Give a folder, or a file that ends in ${EXTENSIONS.join(', ')}.`,
     });
   }
-  const source = normaliseLineEnds(text.replace(/^\ufeff/, ''));
   const { tree, title, warnings } = await format.parse(source, options.whole ? undefined : finder.mayOccurIn);
   const { blocks, asides } = outline(tree);
   const seen: SeenKeyword[] = [];
@@ -56,6 +58,7 @@ export async function readPage(page: string, file: string, text: string, options
     const message = why ? undefined : DOUBTFUL[keyword];
     if (message) warnings.push({ line, message });
   }
+  const setAside = setAsideOn(page, source, seen, asides, finder);
   const firstHeading = blocks.find((block) => block.kind === 'heading');
   return {
     page,
@@ -63,7 +66,7 @@ export async function readPage(page: string, file: string, text: string, options
     title: title ?? (firstHeading?.text || page),
     tree,
     statements,
-    setAside: setAsideOn(page, source, seen, asides, finder),
-    warnings: warnings.sort((a, b) => a.line - b.line),
+    setAside,
+    warnings: [...warnings, ...warnOfHiddenSentences(setAside, source)].sort((a, b) => a.line - b.line),
   };
 }

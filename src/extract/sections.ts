@@ -1,6 +1,6 @@
 import type { SpecConfig } from '../project/config.js';
 import { anchorMaker } from './anchors.js';
-import { escapeRegExp } from './keywords.js';
+import { headingMatcher } from './informative.js';
 
 export interface Section {
   path: string[];
@@ -15,19 +15,19 @@ export function unnumbered(heading: string): string {
 
 /** Follows the headings of one page: each call enters the next section. */
 export function sectionTracker(
-  options: Pick<SpecConfig, 'anchors' | 'informative'>,
-): (heading: { depth: number; text: string; id?: string }) => Section {
+  options: Pick<SpecConfig, 'anchors' | 'informative'> & { onHeading?: (text: string) => void },
+): (heading: { depth: number; text: string; id?: string; target?: string }) => Section {
   const anchorOf = anchorMaker(options.anchors);
-  const patterns = (options.informative ?? []).map(
-    (glob) => new RegExp(`^${glob.split('*').map(escapeRegExp).join('.*')}$`, 'i'),
-  );
+  const patterns = (options.informative ?? []).map(headingMatcher);
   const open: { depth: number; section: Section }[] = [];
-  return ({ depth, text, id }) => {
+  return ({ depth, text, id, target }) => {
+    options.onHeading?.(text);
     while ((open.at(-1)?.depth ?? 0) >= depth) open.pop();
     const parent = open.at(-1)?.section;
-    const informative =
-      parent?.informative || patterns.some((pattern) => pattern.test(text) || pattern.test(unnumbered(text)));
-    const section = { path: [...(parent?.path ?? []), text], anchor: anchorOf(text, id), informative };
+    const informative = parent?.informative || patterns.some((matches) => matches(text) || matches(unnumbered(text)));
+    // An `<a name>` is a second target: the site still makes the usual one, and counts it among the repeats.
+    const made = anchorOf(text, id);
+    const section = { path: [...(parent?.path ?? []), text], anchor: id ?? target ?? made, informative };
     open.push({ depth, section });
     return section;
   };

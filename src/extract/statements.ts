@@ -1,10 +1,10 @@
-import { shorten } from '../model/phrases.js';
 import type { Level } from '../model/requirement.js';
 import type { KeywordFinder } from './keywords.js';
-import { offersChoice } from './prose/choice.js';
-import type { Block } from './prose/outline.js';
-import { collapse } from './prose/passage.js';
-import { refersBack } from './prose/refers-back.js';
+import { isAlternative } from './prose/choice.js';
+import { explainRepeats } from './prose/context.js';
+import { beginsOtherwise, isCondition, isLeadIn, isPrefixedBy, type LeadIn } from './prose/lead-ins.js';
+import { labelOf, type Block, type BlockOf } from './prose/outline.js';
+import { neighboursNeeded, type Preceding } from './prose/refers-back.js';
 import { readSentences, type SeenKeyword, type Sentence } from './prose/sentences.js';
 import type { Section } from './sections.js';
 
@@ -17,6 +17,8 @@ export interface Statement {
   rowLabel?: string;
   section: Section;
   context: string[];
+  /** The sentence before it, whether it needs that or not. */
+  before?: string;
   /** The lead-in that makes it one of several alternatives. */
   choice?: Sentence;
   /** The level that the configuration gives to a sentence with no key word. */
@@ -26,157 +28,170 @@ export interface Statement {
 export interface PageReader {
   finder: KeywordFinder;
   seen: SeenKeyword[];
-  enterSection: (heading: Extract<Block, { kind: 'heading' }>) => Section;
+  enterSection: (heading: BlockOf<'heading'>) => Section;
   extraLevel: (sentence: Sentence) => Level | undefined;
 }
 
-interface LeadIn {
-  /** The sentence before the list, after its own lead-ins. */
-  chain: Sentence[];
-  /** What the first of them needs to be understood. */
-  context: string[];
-  takenUp: boolean;
-  /** It introduces the list around this one. */
-  indirect?: boolean;
+/** What holds for the whole page, as far as it has been read. */
+interface Page {
+  reader: PageReader;
+  section: Section;
+  statements: Statement[];
+  /** The lead-ins that an item has completed. */
+  takenUp: Set<Sentence | undefined>;
+  /** The sentence that first cites each footnote. */
+  citing: Map<string, string>;
 }
 
+/** What blocks take from the list, cell or box around them. */
 interface Scope {
   context: string[];
-  /** In a list item: the list's lead-in. */
-  leadIn?: LeadIn;
-  /** In a list with no lead-in: the sentence before the list. */
-  before?: string;
-  /** In a list item, whose first sentence names what the rest is about. */
-  inItem?: boolean;
-  inCell?: boolean;
-  rowLabel?: string;
+  cell?: { rowLabel?: string };
+  /** Set for the blocks of a list item. `condition` is the earlier item that an "otherwise" answers. */
+  item?: { leadIn?: LeadIn; preceding?: Preceding; condition?: string };
 }
 
-const CONTEXT_LENGTH = 400;
-/** An item such as "if the slot is locked" leads in to the list below it even where its colon was forgotten. */
-const OPEN_CONDITION = /^(?:if|when|unless|otherwise|else|upon|for each)\b(?!.*[.!?]$)/i;
+/** A run of sibling blocks, as far as it has been read. */
+interface Flow extends Scope {
+  first?: Sentence;
+  preceding?: Preceding;
+  /** The lead-in of the list that comes next, and the statement that it makes if no item takes it up. */
+  pending?: { leadIn: LeadIn; statement?: Statement };
+  /** The lead-in under which a sub-list goes on if it has none of its own. */
+  carried?: LeadIn;
+}
 
-const textOf = (sentences: Sentence[]): string => sentences.map(({ text }) => text).join(' ');
-const binds = (sentences: Sentence[]): boolean => sentences.some(({ keywords }) => keywords.length > 0);
+function read(page: Page, { passage }: BlockOf<'prose'>, inCell: boolean, isHeading = false): Sentence[] {
+  const why = isHeading ? 'heading' : page.section.informative ? 'informative' : undefined;
+  const sentences = readSentences(passage, page.reader.finder, page.reader.seen, { inCell, why });
+  for (const { at, label } of passage.footnotes) {
+    if (!page.citing.has(label)) page.citing.set(label, sentences.findLast(({ start }) => start < at)?.text ?? '');
+  }
+  return sentences;
+}
 
-function labelOf(blocks: Block[] | undefined): string {
-  const passages = (blocks ?? []).flatMap((block) => (block.kind === 'prose' ? block.passage.text : []));
-  return collapse(passages.join(' ')).replace(/ ?:$/, '');
+function addSentence(
+  page: Page,
+  flow: Flow,
+  sentence: Sentence,
+  next: Sentence | undefined,
+  endsAtList: boolean,
+): void {
+  const item = flow.first ? undefined : flow.item;
+  const leadIn = item?.leadIn;
+  const chain = leadIn?.chain ?? [];
+  const hasKeyword = sentence.keywords.length > 0;
+  const prefixed = leadIn !== undefined && isPrefixedBy(leadIn, sentence);
+  const answered = item?.condition && beginsOtherwise(sentence) ? [item.condition] : undefined;
+  const neighbours = answered ?? neighboursNeeded(sentence, flow.preceding, next);
+  const contextAlone = [...flow.context, ...neighbours];
+  // Lead-ins that are part of the text are not said again in the context.
+  const contextInChain = leadIn ? [...leadIn.context, ...(answered ?? [])] : contextAlone;
+  const extraLevel = page.section.informative ? undefined : page.reader.extraLevel(sentence);
+
+  const statement: Statement | undefined =
+    hasKeyword || prefixed || extraLevel
+      ? {
+          sentence,
+          leadIns: prefixed ? chain : [],
+          rowLabel: flow.cell?.rowLabel,
+          section: page.section,
+          context: prefixed ? contextInChain : contextAlone,
+          before: flow.preceding?.sentence.text,
+          choice: leadIn && isAlternative(sentence, leadIn) ? chain.at(-1) : undefined,
+          extraLevel: hasKeyword || prefixed ? undefined : extraLevel,
+        }
+      : undefined;
+  if (prefixed) page.takenUp.add(chain.at(-1));
+
+  if (endsAtList && isLeadIn(sentence, leadIn !== undefined)) {
+    flow.pending = { leadIn: { chain: [...chain, sentence], context: contextInChain }, statement };
+  } else {
+    if (statement) page.statements.push(statement);
+    // The first sentence of an item names what the rest of it is about.
+    if (item) flow.context = [...flow.context, sentence.text];
+  }
+  if (leadIn && !hasKeyword) {
+    flow.carried = { chain, context: [...contextInChain, ...(flow.pending ? [] : [sentence.text])], indirect: true };
+  }
+  flow.first ??= sentence;
+  flow.preceding = { sentence, needs: neighbours };
+}
+
+function addList(page: Page, flow: Flow, { items }: BlockOf<'list'>): void {
+  const { pending, cell } = flow;
+  const position = page.statements.length;
+  const leadIn = pending?.leadIn ?? flow.carried;
+  const introduction = pending?.leadIn.chain.map(({ text }) => text).join(' ');
+  const context = pending && introduction ? [...pending.leadIn.context, introduction] : flow.context;
+  const preceding = pending ? undefined : flow.preceding;
+  let [lastItem, lastCondition]: (string | undefined)[] = [];
+  for (const blocks of items) {
+    const first = walk(page, blocks, {
+      context,
+      cell,
+      item: { leadIn, preceding, condition: lastCondition ?? lastItem },
+    });
+    lastItem = first?.text;
+    if (first && isCondition(first)) lastCondition = first.text;
+  }
+  if (pending?.statement && !page.takenUp.has(pending.statement.sentence)) {
+    page.statements.splice(position, 0, pending.statement);
+  }
+  flow.pending = undefined;
+}
+
+function addTable(page: Page, outer: string[], { rows }: BlockOf<'table'>): void {
+  let columns: string[] = [];
+  for (const { header, cells } of rows) {
+    if (header) columns = cells.map(labelOf);
+    const label = header ? '' : labelOf(cells[0]);
+    for (const [index, blocks] of cells.entries()) {
+      const column = columns[index];
+      // A column headed just "REQUIRED" states nothing.
+      if (header && blocks.length === 1 && blocks[0]?.kind === 'prose' && labelOf(blocks).split(' ').length <= 2) {
+        read(page, blocks[0], true, true);
+      } else {
+        const context = column && !header ? [...outer, column] : outer;
+        walk(page, blocks, { context, cell: { rowLabel: index > 0 && label ? label : undefined } });
+      }
+    }
+  }
+}
+
+/** Adds the statements of sibling blocks to the page, and returns their first sentence. */
+function walk(page: Page, blocks: Block[], scope: Scope): Sentence | undefined {
+  const { cell } = scope;
+  const flow: Flow = { ...scope, preceding: scope.item?.preceding };
+  let term = '';
+  for (const [index, block] of blocks.entries()) {
+    if (block.kind === 'prose') {
+      const sentences = read(page, block, cell !== undefined);
+      for (const [at, sentence] of sentences.entries()) {
+        const next = sentences[at + 1];
+        addSentence(page, flow, sentence, next, !next && blocks[index + 1]?.kind === 'list');
+      }
+    } else if (block.kind === 'list') addList(page, flow, block);
+    else if (block.kind === 'heading') page.section = page.reader.enterSection(block);
+    else if (block.kind === 'table') addTable(page, flow.context, block);
+    else if (block.kind === 'term') {
+      walk(page, block.blocks, { context: flow.context, cell });
+      term = labelOf(block.blocks);
+    } else if (block.kind === 'described') {
+      const about = block.title ?? (block.footnote ? page.citing.get(block.footnote) : term);
+      walk(page, block.blocks, { context: about ? [...flow.context, about] : flow.context, cell });
+    }
+    // Prose goes on across an example, but across nothing else.
+    if (block.kind !== 'prose' && block.kind !== 'figure') flow.preceding = undefined;
+  }
+  return flow.first;
 }
 
 /** Finds the normative sentences of a page, in the order of the source. */
-export function findStatements(page: Block[], reader: PageReader): Statement[] {
-  const statements: Statement[] = [];
-  const citing = new Map<string, string>();
-  let section: Section = { path: [], anchor: '', informative: false };
-
-  function read(block: Extract<Block, { kind: 'prose' }>, inCell?: boolean, isHeading = false): Sentence[] {
-    const why = isHeading ? 'heading' : section.informative ? 'informative' : undefined;
-    const sentences = readSentences(block.passage, reader.finder, reader.seen, { inCell, why });
-    for (const { at, label } of block.passage.footnotes) {
-      if (!citing.has(label)) citing.set(label, sentences.findLast(({ start }) => start < at)?.text ?? '');
-    }
-    return sentences;
-  }
-
-  function walkTable({ rows }: Extract<Block, { kind: 'table' }>, outer: string[]): void {
-    let columns: string[] = [];
-    for (const { header, cells } of rows) {
-      const label = labelOf(cells[0]);
-      if (header) columns = cells.map(labelOf);
-      cells.forEach((cell, index) => {
-        // A column headed just "REQUIRED" states nothing.
-        if (header && cell.length === 1 && cell[0]?.kind === 'prose' && labelOf(cell).split(' ').length <= 2) {
-          return void read(cell[0], true, true);
-        }
-        const column = header ? undefined : columns[index];
-        const context = column ? [...outer, column] : outer;
-        walk(cell, { context, inCell: true, rowLabel: index > 0 && !header && label ? label : undefined });
-      });
-    }
-  }
-
-  function walk(blocks: Block[], scope: Scope): void {
-    const { inCell, rowLabel } = scope;
-    let context = scope.context;
-    let opening = scope.leadIn;
-    let [previous, term, isFirst] = [scope.before ?? '', '', true];
-    let inherited: LeadIn | undefined;
-    let pending: { leadIn: LeadIn; own?: Statement } | undefined;
-
-    function addSentence(sentence: Sentence, next: Block | undefined, following?: Sentence): void {
-      const outer = opening?.chain ?? [];
-      const hasKeyword = sentence.keywords.length > 0;
-      const completes = opening !== undefined && (sentence.startsWithKeyword || (!hasKeyword && binds(outer)));
-      const isLeadIn =
-        next?.kind === 'list' &&
-        (/[:：]$/.test(sentence.text) || (opening !== undefined && OPEN_CONDITION.test(sentence.text)));
-      const near = previous && refersBack(sentence) ? [previous] : [];
-      // A bare "REQUIRED." is explained by what follows it.
-      if (!previous && following && sentence.text.length <= (sentence.keywords[0]?.end ?? 0) + 1)
-        near.push(following.text);
-      const leadInContext = opening ? opening.context : [...context, ...near];
-      const extraLevel = section.informative ? undefined : reader.extraLevel(sentence);
-      let own: Statement | undefined;
-      if (hasKeyword || completes || extraLevel) {
-        const choice = opening?.indirect ? undefined : outer.slice(-1).find(offersChoice);
-        const needs = completes ? leadInContext : [...context, ...near];
-        own = { sentence, leadIns: completes ? outer : [], rowLabel, section, context: needs, choice };
-        if (!hasKeyword && !completes) own.extraLevel = extraLevel;
-        if (opening && completes) opening.takenUp = true;
-      }
-      if (isLeadIn) pending = { leadIn: { chain: [...outer, sentence], context: leadInContext, takenUp: false }, own };
-      else if (own) statements.push(own);
-      if (opening && !hasKeyword) inherited = opening;
-      if (isFirst && scope.inItem && !isLeadIn) context = [...context, shorten(sentence.text, CONTEXT_LENGTH)];
-      [previous, opening, isFirst] = [shorten(sentence.text, CONTEXT_LENGTH), undefined, false];
-    }
-
-    function addList(items: Block[][]): void {
-      const own = pending?.own;
-      const position = statements.length;
-      const introduction = pending
-        ? [...pending.leadIn.context, shorten(textOf(pending.leadIn.chain), CONTEXT_LENGTH)]
-        : context;
-      // A sub-list with no lead-in of its own goes on under that of the list around it.
-      const leadIn =
-        pending?.leadIn ??
-        (inherited && {
-          ...inherited,
-          context: [...inherited.context, ...context.slice(scope.context.length)],
-          indirect: true,
-        });
-      const before = pending ? undefined : previous;
-      for (const item of items) walk(item, { context: introduction, leadIn, before, inItem: true, inCell, rowLabel });
-      if (own && !leadIn?.takenUp) statements.splice(position, 0, own);
-      if (!pending && inherited && leadIn?.takenUp) inherited.takenUp = true;
-      [pending, previous] = [undefined, ''];
-    }
-
-    blocks.forEach((block, index) => {
-      if (block.kind === 'prose') {
-        const sentences = read(block, inCell);
-        sentences.forEach((sentence, at) =>
-          addSentence(sentence, sentences[at + 1] ? undefined : blocks[index + 1], sentences[at + 1]),
-        );
-      } else if (block.kind === 'list') addList(block.items);
-      else if (block.kind === 'heading') [section, previous] = [reader.enterSection(block), ''];
-      else if (block.kind === 'table') walkTable(block, context);
-      else if (block.kind === 'term') {
-        walk(block.blocks, { context, inCell, rowLabel });
-        term = labelOf(block.blocks);
-      } else if (block.kind === 'described') {
-        const about = block.title ?? (block.footnote ? citing.get(block.footnote) : term);
-        walk(block.blocks, {
-          context: about ? [...context, shorten(about, CONTEXT_LENGTH)] : context,
-          inCell,
-          rowLabel,
-        });
-      }
-      if (block.kind !== 'prose' && block.kind !== 'figure') previous = '';
-    });
-  }
-
-  walk(page, { context: [] });
-  return statements;
+export function findStatements(blocks: Block[], reader: PageReader): Statement[] {
+  const section = { path: [], anchor: '', informative: false };
+  const page: Page = { reader, section, statements: [], takenUp: new Set(), citing: new Map() };
+  walk(page, blocks, { context: [] });
+  explainRepeats(page.statements);
+  return page.statements;
 }

@@ -5,13 +5,15 @@ import { append, collapse, emptyPassage, LINE_BREAK, type Passage } from './pass
 
 /** A page reduced to what bears on the meaning of its sentences. */
 export type Block =
-  | { kind: 'heading'; depth: number; text: string; id?: string; node: Element }
+  | { kind: 'heading'; depth: number; text: string; id?: string; target?: string; node: Element }
   | { kind: 'prose'; passage: Passage }
   | { kind: 'list'; items: Block[][] }
   | { kind: 'table'; rows: { header: boolean; cells: Block[][] }[] }
   | { kind: 'term'; blocks: Block[] }
   | { kind: 'described'; title?: string; footnote?: string; blocks: Block[] }
   | { kind: 'figure' };
+
+export type BlockOf<Kind extends Block['kind']> = Extract<Block, { kind: Kind }>;
 
 /** Text in which a key word is only mentioned. */
 export interface Aside {
@@ -21,7 +23,7 @@ export interface Aside {
 }
 
 const BLOCK_TAGS =
-  /^(?:address|article|aside|blockquote|caption|center|details|div|dl|fig\w+|footer|header|li|main|nav|p|section|summary|t[dhr])$/;
+  /^(?:address|article|aside|blockquote|caption|center|div|dl|fig\w+|footer|header|li|main|nav|p|summary|t[dhr])$/;
 const CODE_TAGS = /^(?:code|kbd|samp|tt)$/;
 const ASIDE_TAGS: Record<string, SetAsideReason | undefined> = {
   pre: 'code',
@@ -52,11 +54,35 @@ function visibleText(node: RootContent): string {
   return node.properties.dataAside ? '' : node.children.map(visibleText).join('');
 }
 
-function explicitId(heading: Element): string | undefined {
-  const anchors = heading.children.filter(
-    (child): child is Element => child.type === 'element' && child.tagName === 'a',
-  );
-  return [heading, ...anchors].map((node) => attribute(node, 'id') ?? attribute(node, 'name')).find(Boolean);
+const linksIn = (node: Element): Element[] =>
+  node.children.filter((child): child is Element => child.type === 'element' && child.tagName === 'a');
+
+function headingOf(node: Element): Block {
+  const target = linksIn(node)
+    .map((link) => attribute(link, 'id') ?? attribute(link, 'name'))
+    .find(Boolean);
+  const text = collapse(visibleText(node));
+  return { kind: 'heading', depth: Number(node.tagName[1]), text, id: attribute(node, 'id'), target, node };
+}
+
+/** The prose of a cell or a term as one line, without a closing colon. */
+export function labelOf(blocks: Block[] | undefined): string {
+  const passages = (blocks ?? []).flatMap((block) => (block.kind === 'prose' ? block.passage.text : []));
+  return collapse(passages.join(' ')).replace(/ ?:$/, '');
+}
+
+/** A `<section>` or `<details>` with no heading is about its first line, if that is a name and not a sentence. */
+function underOwnName(blocks: Block[]): Block[] {
+  const [first, ...rest] = blocks;
+  const title = first?.kind === 'prose' ? collapse(first.passage.text) : '';
+  const isName = /^.{0,199}[^.:!?。]$/.test(title) && !rest.some(({ kind }) => kind === 'heading');
+  return first && isName ? [first, { kind: 'described', title, blocks: rest }] : blocks;
+}
+
+/** What keeps a superscript apart from the text before it: 2<sup>8</sup> is not 28, and a cited note is no suffix. */
+function beforeSuperscript(node: Element, before: string): string {
+  if (linksIn(node).length > 0) return ' ';
+  return /\d$/.test(before) && !/^(?:st|nd|rd|th)$/.test(toString(node)) ? '^' : '';
 }
 
 export function outline(tree: Root): { blocks: Block[]; asides: Aside[] } {
@@ -105,7 +131,7 @@ export function outline(tree: Root): { blocks: Block[]; asides: Aside[] } {
         append(passage, close, true);
       } else if (/^h[1-6]$/.test(tag)) {
         setAside(node, 'heading');
-        add({ kind: 'heading', depth: Number(tag[1]), text: collapse(visibleText(node)), id: explicitId(node), node });
+        add(headingOf(node));
       } else if (tag === 'ul' || tag === 'ol') add({ kind: 'list', items: partsOf(node, ['li']).map(blocksOf) });
       else if (tag === 'table') {
         const rows = partsOf(node, ['tr']).map((row) => partsOf(row, ['td', 'th']));
@@ -114,12 +140,12 @@ export function outline(tree: Root): { blocks: Block[]; asides: Aside[] } {
       } else if (tag === 'dt') add({ kind: 'term', blocks: blocksOf(node) });
       else if (tag === 'sup' && footnote) passage.footnotes.push({ at: passage.text.length, label: footnote });
       else if (tag === 'dd' || title || footnote) add({ kind: 'described', title, footnote, blocks: blocksOf(node) });
+      else if (tag === 'section' || tag === 'details') for (const block of underOwnName(blocksOf(node))) add(block);
       else if (tag === 'hr') add({ kind: 'figure' });
       else if (tag === 'br') append(passage, LINE_BREAK);
       else {
         if (BLOCK_TAGS.test(tag)) add();
-        // Without a sign, 2<sup>8</sup> would read 28.
-        if (tag === 'sup' && /\d$/.test(passage.pieces.at(-1)?.node.value ?? '')) append(passage, '^');
+        if (tag === 'sup') append(passage, beforeSuperscript(node, passage.pieces.at(-1)?.node.value ?? ''));
         for (const child of node.children) visit(child);
         if (BLOCK_TAGS.test(tag)) add();
       }

@@ -24,9 +24,14 @@ export function append(passage: Passage, text: string, isCode = false): void {
   passage.plain += isCode ? CODE.repeat(text.length) : text;
 }
 
+/** Chinese and Japanese put no space between words, so a line may be wrapped anywhere. */
+const WRAP_WITHOUT_SPACE =
+  /(?<=[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f])\n(?=[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f])/g;
+
 export function collapse(text: string): string {
   return text
     .replace(/[\u00ad\u200b\u2060\ufeff]/g, '')
+    .replace(WRAP_WITHOUT_SPACE, '')
     .replace(/\s+/g, ' ')
     .trim()
     .normalize();

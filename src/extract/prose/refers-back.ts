@@ -1,20 +1,46 @@
 import { BINDS, type Sentence } from './sentences.js';
 
 const CONNECTIVE =
-  /^\(?(?:However|Otherwise|Instead|Therefore|Thus|Hence|Then|Also|Additionally|Furthermore|Moreover|Similarly|Likewise|Conversely|Alternatively|Consequently|Nevertheless|Nonetheless|Accordingly|Specifically|Afterwards?|Subsequently|But|And|Or|So|That|Both(?! \w+ and)|Each(?= \W)|Others?|Any other|All other|As a result|As such|In (?:addition|particular|contrast|other words|either case|both cases)|For (?:example|instance)|If (?:so|not)\b|(?:If|When|Where) (?:\w+ )?(?:present|absent|omitted|set|unset|used|given|defined|provided|specified|included|supported|missing|empty),)/;
+  /^\(?(?:However|Otherwise|Instead|Therefore|Thus|Hence|Then|Also|Additionally|Furthermore|Moreover|Similarly|Likewise|Conversely|Alternatively|Consequently|Nevertheless|Nonetheless|Accordingly|Specifically|Afterwards?|Subsequently|But|And|Or|So|That|Both(?! \w+ and)|Each(?= \W)|Others?|Any other|All other|As a result|As such|In (?:addition|particular|contrast|other words|either case|both cases)|For (?:example|instance)|If (?:so|not)\b|(?:If|When|Where) (?:\w+ )?(?:present|absent|omitted|set|unset|used|given|defined|provided|specified|included|supported|missing|empty),)(?!\w)/;
 const POINTER =
   /\b(?:this|these|those(?! (?:that|which|who))|such(?! (?:as|that))|the (?:former|latter|above|same(?!.* as ))|above|do(?:es|ing)? so|(?:in|to|of|for|with|on|at|from|by) that)\b(?! (?:specification|document|spec|section|protocol|version|revision)\b)/i;
 const PRONOUN_FIRST = /^(?:\(|(?:If|When|Once|Unless|Since|Because|As) )?(?:it|they|its|their|one)\b/i;
 const PRONOUN_OBJECT = /\b(?:it|them|they|one)\b(?! (?:of|or)\b)/;
 /** "The value MUST be positive" does not say of what. */
-const BARE_SUBJECT = new RegExp(`(?:^|, )(?:the|each|every|all|any) (?!(?:client|server)s? )\\w+ ${BINDS}`, 'i');
+const BARE_SUBJECT = new RegExp(`(?:^|, )(?:the|each|every|all|any) (\\w+) ${BINDS}`, 'i');
+/** "The server MUST answer" says all. */
+const ACTOR =
+  /^(?:client|server|implement(?:ation|[eo]r)|SDK|API|endpoint|node|peer|sender|receiver|recipient|registry|agent|user|provider|producer|consumer|application)s?$/i;
+const NO_SUBJECT = new RegExp(`^[^${BINDS}]*, ${BINDS}(?:MUST|SHALL|SHOULD|MAY)`);
+const SAME_SUBJECT = /^(?:It|They) /;
+
+/** The sentence before another, with the neighbours that it needs itself. */
+export interface Preceding {
+  sentence: Sentence;
+  needs: string[];
+}
 
 /** Whether a sentence leans on the one before it, as "It MUST be unique." does. */
-export function refersBack({ marked, startsWithKeyword }: Sentence): boolean {
-  if (startsWithKeyword || CONNECTIVE.test(marked) || PRONOUN_FIRST.test(marked) || POINTER.test(marked)) return true;
+function refersBack({ marked, startsWithKeyword, passage }: Sentence, before: Sentence): boolean {
+  if (startsWithKeyword || [CONNECTIVE, PRONOUN_FIRST, POINTER, NO_SUBJECT].some((sign) => sign.test(marked)))
+    return true;
   const keyword = marked.indexOf(BINDS);
-  const noSubject = /, $/.test(marked.slice(0, keyword));
-  return (
-    noSubject || BARE_SUBJECT.test(marked) || (keyword < 30 && PRONOUN_OBJECT.test(marked.slice(keyword, keyword + 40)))
-  );
+  if (keyword < 30 && PRONOUN_OBJECT.test(marked.slice(keyword, keyword + 40))) return true;
+  const noun = BARE_SUBJECT.exec(marked)?.[1]?.toLowerCase();
+  if (noun === undefined || ACTOR.test(noun)) return false;
+  // Another paragraph is about something else, unless it names the same thing.
+  return before.passage === passage || before.text.toLowerCase().includes(noun.replace(/s$/, ''));
+}
+
+/** The sentences around this one that a reader needs in order to understand it. */
+export function neighboursNeeded(sentence: Sentence, preceding?: Preceding, next?: Sentence): string[] {
+  if (!preceding) {
+    // A bare "REQUIRED." is explained by what follows it.
+    const isBare = sentence.startsWithKeyword && sentence.text.length <= (sentence.keywords[0]?.end ?? 0) + 1;
+    return next && isBare ? [next.text] : [];
+  }
+  const { sentence: before, needs } = preceding;
+  // In a run of "It MUST…", only the sentence before them all says what it is.
+  if (needs.length > 0 && SAME_SUBJECT.test(sentence.text) && SAME_SUBJECT.test(before.text)) return needs;
+  return refersBack(sentence, before) ? [before.text] : [];
 }

@@ -20,29 +20,57 @@ export interface Rewritten {
 
 const MKDOCS_BOX = /^([ \t]*)(?:(?:!!!|\?\?\?\+?) +([\w-]+)[\w -]*?|===[+!]?(?= +"))(?: +"(.*)")?[ \t]*$/;
 const COLON_BOX = /^([ \t>]*):{3,} *(?:\{?\.?([\w-]+)\}?(?:\[(.*)\]|\{.*\}|[ \t]+(\S.*))?)?[ \t]*$/;
+const SLASH_BOX = /^([ \t]*)\/{3,}(?: *([\w-]+)(?: *\| *(.*\S))?)?[ \t]*$/;
 const DEFINITION = /^([ \t]*):([ \t]+\S.*)$/;
 const ATTRIBUTE_LIST = /^([ \t>]*)\{(?::.*|#[\w.:-]+(?: .*)?)\}[ \t]*$/;
 const TEMPLATE_TAG = /^[ \t]*(?:\{\{[<%][^{}]*[%>]\}\}|\{%[^{}]*%\})[ \t]*$/;
+const ABBREVIATION = /^\*\[[^\]]+\]:/;
 const HEADING_ID = /^( {0,3}#{1,6}[ \t].*?)\\?\{(?::? *#([^\s{}]+?)(?: [^{}]*)?|\/\* *#(\S+) *\*\/)\\?\}[ \t#]*$/;
-const MAY_BE_DIALECT = /^[ \t>]*(?:[:{!?=#]|--- )/;
+const MAY_BE_DIALECT = /^[ \t>]*(?:[:{!?=#]|--- |\*\[|\/\/\/)/;
+const LINK_COMMENT = /^\[(?:\/\/|comment)\]: *(?:#|<>) +["'(]/;
+
+/** The last line of the comment that `lines[at]` opens, where it is one that the Markdown or MDX parser would miss. */
+function endOfComment(lines: string[], at: number, lastEnds: Map<string, number>): number | undefined {
+  const text = lines[at] ?? '';
+  if (LINK_COMMENT.test(text)) return at;
+  const mark = text.startsWith('{::comment}') ? '{:/' : text.startsWith('<!--') ? '-->' : undefined;
+  if (mark === undefined || (lastEnds.get(mark) ?? -1) < at) return undefined;
+  let [end, hasBlankLine] = [at, false];
+  for (; !lines[end]?.includes(mark); end++) hasBlankLine ||= lines[end]?.trim() === '';
+  // MDX has no HTML comments. Read as Markdown block by block, one with a blank line would turn into prose.
+  const last = lines[end]?.trimEnd() ?? '';
+  return mark === '{:/' || (hasBlankLine && last.indexOf(mark) === last.length - mark.length) ? end : undefined;
+}
+
+/** Docusaurus reads `.md` as MDX, which shows where a page imports a component and uses it. */
+export function importsComponents(source: string): boolean {
+  if (!/^import /m.test(source)) return false;
+  const lines = source.split('\n');
+  const fenced = fencedLines(lines);
+  return lines.some((line, at) => {
+    const name = fenced[at] ? undefined : /^import (?:\{ *)?([A-Z]\w*)\b.* from ["']/.exec(line)?.[1];
+    return name !== undefined && source.includes(`</${name}>`);
+  });
+}
 
 /**
  * Rewrites the block syntax of MkDocs, Docusaurus and kramdown into CommonMark of the same shape, line for line: an
- * indented box or a definition becomes a list item, and a `:::` line a rule. `restoreDialects` turns them back.
+ * indented box or a definition becomes a list item, and a `:::` or `///` line a rule. `restoreDialects` turns them back.
  */
 export function rewriteDialects(source: string[]): Rewritten {
   const result: Rewritten = { lines: [], markers: new Map(), ids: new Map(), comments: [], sawAttributeList: false };
   const fenced = fencedLines(source);
-  const lastCommentEnd = source.findLastIndex((line) => /^\{:\/(?:comment)?\}/.test(line));
-  let inComment = false;
+  const lastEnds = new Map(['{:/', '-->'].map((mark) => [mark, source.findLastIndex((line) => line.includes(mark))]));
+  let commentEnd = -1;
 
   function rewrite(text: string, line: number): string {
-    if (inComment || (text.startsWith('{::comment}') && line <= lastCommentEnd)) {
-      inComment = !/\{:\/(?:comment)?\}/.test(text);
+    const at = line - 1;
+    if (at > commentEnd && !fenced[at]) commentEnd = endOfComment(source, at, lastEnds) ?? -1;
+    if (at <= commentEnd) {
       result.comments.push({ line, text });
       return '';
     }
-    if (fenced[line - 1] || !MAY_BE_DIALECT.test(text)) return text;
+    if (fenced[at] || !MAY_BE_DIALECT.test(text)) return text;
     let match;
     if ((match = HEADING_ID.exec(text))) {
       result.ids.set(line, match[2] ?? match[3] ?? '');
@@ -52,7 +80,7 @@ export function rewriteDialects(source: string[]): Rewritten {
       result.markers.set(line, { kind: 'box', name: match[2] ?? 'tab', title: match[3] });
       return `${match[1]}+   ___`;
     }
-    if ((match = COLON_BOX.exec(text))) {
+    if ((match = COLON_BOX.exec(text) ?? SLASH_BOX.exec(text))) {
       const name = match[2];
       result.markers.set(line, name ? { kind: 'box-start', name, title: match[3] ?? match[4] } : { kind: 'box-end' });
       return `${match[1]}___`;
@@ -67,7 +95,7 @@ export function rewriteDialects(source: string[]): Rewritten {
       result.sawAttributeList = true;
       return match[1]?.trimEnd() ?? '';
     }
-    return KRAMDOWN_PART.test(text) || TEMPLATE_TAG.test(text) ? '' : text;
+    return [KRAMDOWN_PART, TEMPLATE_TAG, ABBREVIATION].some((syntax) => syntax.test(text)) ? '' : text;
   }
 
   // Editors put no-break spaces after marks and in indents, where CommonMark would take them for text.

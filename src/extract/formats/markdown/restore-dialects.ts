@@ -1,7 +1,7 @@
-import type { Blockquote, List, Nodes, RootContent } from 'mdast';
+import type { Blockquote, List, ListItem, Nodes, RootContent, Table } from 'mdast';
 import type { Marker, Rewritten } from './dialects.js';
 
-const ALERT = /^\[!(\w+)\][ \t]*\n?/;
+const ALERT = /^\[!(\w+)\][+-]?[ \t]*\n?/;
 const CROSS_REFERENCE = /\{\{(<*)([!?-]?)([^{}]{1,200})\}\}/g;
 
 const lineOf = (node: Nodes): number => node.position?.start.line ?? 0;
@@ -64,6 +64,18 @@ function restoreAlert(quote: Blockquote): void {
   quote.data = box({ name: match[1] ?? 'note' }, []).data;
 }
 
+/** Ticking a task's box changes none of its words. */
+function dropCheckbox(item: ListItem): void {
+  const text = item.children[0]?.type === 'paragraph' ? item.children[0].children[0] : undefined;
+  if (text?.type === 'text') text.value = text.value.replace(/^\[[ xX]\] /, '');
+}
+
+/** GFM drops the cells that a row has too many, as after a `|` that was not escaped, and their sentences with them. */
+function keepExcessCells(table: Table): void {
+  const width = table.children.reduce((most, row) => Math.max(most, row.children.length), 0);
+  table.align = Array.from({ length: width }, (_, column) => table.align?.[column] ?? null);
+}
+
 /** `{{!RFC2119}}` reads `[RFC2119]`. A section keeps its label, since a number would change ids as sections come and go. */
 function spellReferences(text: string, kramdown: boolean): string {
   return text.replace(CROSS_REFERENCE, (whole, _format, sign: string, target: string) => {
@@ -80,6 +92,8 @@ export function restoreDialects(node: Nodes, page: Rewritten, kramdown: boolean)
   }
   if (!('children' in node)) return;
   if (node.type === 'blockquote') restoreAlert(node);
+  if (node.type === 'listItem') dropCheckbox(node);
+  if (node.type === 'table') keepExcessCells(node);
   if (node.type === 'heading') {
     const id = page.ids.get(lineOf(node)) ?? page.ids.get(node.position?.end.line ?? 0);
     if (id) node.data = { hProperties: { id } };

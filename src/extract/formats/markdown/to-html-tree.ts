@@ -1,4 +1,4 @@
-import type { Root as HtmlRoot } from 'hast';
+import type { Nodes as HtmlNodes, Root as HtmlRoot } from 'hast';
 import type { Code, FootnoteDefinition, FootnoteReference, Html, InlineCode, Root } from 'mdast';
 import { toHast, type Handlers } from 'mdast-util-to-hast';
 import { element, hidden, textAt } from '../format.js';
@@ -17,6 +17,24 @@ function mendHtml(html: string, closed: Set<string>): string {
   return mended.replace(/<[^<>]*>|`([^`<>]+)`|\*\*([^*<>]+)\*\*/g, (whole, code?: string, bold?: string) =>
     code ? `<code>${code}</code>` : bold ? `<strong>${bold}</strong>` : whole,
   );
+}
+
+/** The HTML parser joins neighbouring text, so the line feeds between blocks, which have no place, must not shift it. */
+function placeSeparators(parent: HtmlNodes): void {
+  if (!('children' in parent)) return;
+  for (const [index, node] of parent.children.entries()) {
+    placeSeparators(node);
+    if (node.type !== 'text' || node.position || node.value !== '\n') continue;
+    const line = parent.children[index + 1]?.position?.start.line ?? parent.children[index - 1]?.position?.end.line;
+    if (line) Object.assign(node, textAt(' ', line));
+  }
+}
+
+async function parseRawHtml(tree: HtmlRoot): Promise<HtmlRoot> {
+  const [{ raw }, { VFile }] = await Promise.all([import('hast-util-raw'), import('vfile')]);
+  placeSeparators(tree);
+  // Only with a file does the result keep its positions.
+  return raw(tree, { file: new VFile() }) as HtmlRoot;
 }
 
 /** One HTML tree of the Markdown, its raw HTML and its JSX, so that a list or a table means the same in all three. */
@@ -49,5 +67,5 @@ export async function toHtmlTree(root: Root, source: string): Promise<HtmlRoot> 
     footnoteReference: (_state, node: FootnoteReference) => element('sup', [], { dataFootnote: node.identifier }),
   };
   const tree = toHast(root, { handlers, allowDangerousHtml: true }) as HtmlRoot;
-  return hasRawHtml ? ((await import('hast-util-raw')).raw(tree) as HtmlRoot) : tree;
+  return hasRawHtml ? parseRawHtml(tree) : tree;
 }
