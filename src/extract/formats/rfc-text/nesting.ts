@@ -1,7 +1,9 @@
 import type { Element, ElementContent } from 'hast';
 import { element } from '../format.js';
+import { definitionsIn } from './definitions.js';
 import { proseOf } from './inline.js';
-import { BULLET, type Line, type Paragraph } from './paragraphs.js';
+import { isLineByLine, numberingOf, splitItems, type Numbering } from './items.js';
+import { BULLET, KEYWORD, type Line, type Paragraph } from './lines.js';
 
 /** Builds lists and definitions from indents. */
 export interface Nesting {
@@ -10,78 +12,73 @@ export interface Nesting {
   addProse: (paragraph: Paragraph, nextIndent: number) => void;
 }
 
-const KEYWORD = /\b(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)\b/;
-
-/** Parts a list that has no blank lines. Within a sentence, a line may start with "2." or "-" by chance. */
-function splitItems(paragraph: Paragraph): Paragraph[] {
-  const items: Paragraph[] = [];
-  const bulletIndents = new Set<number>();
-  paragraph.forEach((line, index) => {
-    const before = paragraph[index - 1];
-    const textIndent = (items.at(-1)?.[0].indent ?? 0) + 1;
-    const isItem =
-      BULLET.test(line.text) &&
-      (!before ||
-        before.text.endsWith(':') ||
-        bulletIndents.has(line.indent) ||
-        (line.indent >= textIndent && /^[-*+o•]  ?\S/.test(line.text) && before.text.length < 50));
-    if (isItem) bulletIndents.add(line.indent);
-    if (isItem || !before) items.push([line]);
-    else items.at(-1)?.push(line);
-  });
-  return items;
-}
-
-/** The term and description of "term:  description" with a hanging indent, or of a term on a line of its own. */
-function splitDefinition(
-  [first, ...rest]: Paragraph,
-  nextIndent: number,
-): [term: Line, description: Line[]] | undefined {
-  const hangs = (rest[0]?.indent ?? 0) > first.indent;
-  const [, term, description] = /^(.{1,70}?:) {2,}(\S.*)$/.exec(first.text) ?? [];
-  if (term && description && (hangs || rest.length === 0) && !KEYWORD.test(term)) {
-    return [{ ...first, text: term }, [{ ...first, text: description }, ...rest]];
-  }
-  const alone = first.text.length < 50 && !KEYWORD.test(first.text) && !/[.,;]$/.test(first.text);
-  if (alone && hangs && /^[\p{Lu}"]/u.test(rest[0]?.text ?? '')) return [first, rest];
-  return alone && rest.length === 0 && nextIndent > first.indent && !first.text.endsWith(':') ? [first, []] : undefined;
-}
+const paragraphElement = (lines: Line[]): Element[] => (lines.length > 0 ? [element('p', proseOf(lines))] : []);
 
 export function nesting(page: ElementContent[]): Nesting {
   /** Each open item takes in the blocks that are indented further than its mark. */
   const open: { indent: number; children: ElementContent[] }[] = [];
+  const counts = new Map<ElementContent | undefined, Numbering>();
 
   function siblingsAt(indent: number): ElementContent[] {
     while ((open.at(-1)?.indent ?? -1) >= indent) open.pop();
     return open.at(-1)?.children ?? page;
   }
 
-  function addItem(indent: number, listTag: string, parts: Element[]): void {
+  /** Adds to the list that is open at this indent, if it is like `list` and `goesOn`. */
+  function addItem(indent: number, list: Element, goesOn = true): Element {
     const siblings = siblingsAt(indent);
     const last = siblings.at(-1);
-    if (last?.type === 'element' && last.tagName === listTag) last.children.push(...parts);
-    else siblings.push(element(listTag, parts));
-    open.push({ indent, children: parts.at(-1)?.children ?? [] });
+    const item = list.children.at(-1);
+    if (item?.type === 'element') open.push({ indent, children: item.children });
+    if (!goesOn || last?.type !== 'element' || last.tagName !== list.tagName) {
+      siblings.push(list);
+      return list;
+    }
+    last.children.push(...list.children);
+    return last;
+  }
+
+  function addMarked([first, ...rest]: Paragraph, mark: string): void {
+    // Numbers may be aligned on the right, so that "10." starts left of "9.".
+    const indent = first.indent + Math.max(0, (/^\d+(?=[.)]\s)/.exec(mark)?.[0].length ?? 1) - 1);
+    const before = counts.get(siblingsAt(first.indent).at(-1));
+    const count = numberingOf(mark, before);
+    const item = element('li', paragraphElement([{ ...first, text: first.text.slice(mark.length) }, ...rest]));
+    if (!count) return void addItem(first.indent, element('ul', [item]));
+    const { type, value } = count;
+    const goesOn = before?.type === type && value >= before.value;
+    if (goesOn && value !== before.value + 1) item.properties.value = value;
+    const list = element('ol', [item], { ...(type !== '1' && { type }), ...(value !== 1 && { start: value }) });
+    counts.set(addItem(first.indent, list, goesOn), count);
+    for (const added of open.slice(-1)) added.indent = indent;
+  }
+
+  function addUnmarked(lines: Paragraph, nextIndent: number): void {
+    const { indent } = lines[0];
+    const definitions = definitionsIn(lines, nextIndent);
+    if (definitions) {
+      for (const { terms, description } of definitions) {
+        const names = terms.flatMap((term, index) => proseOf([{ ...term, text: (index ? ', ' : '') + term.text }]));
+        addItem(indent, element('dl', [element('dt', names), element('dd', paragraphElement(description))]));
+      }
+    } else if (!isLineByLine(lines)) siblingsAt(indent).push(...paragraphElement(lines));
+    else if (lines.some(({ text }) => KEYWORD.test(text))) {
+      for (const line of lines) addItem(indent, element('ul', [element('li', paragraphElement([line]))]));
+    } else {
+      const broken = lines.flatMap((line) => [element('br', []), ...proseOf([line])]);
+      siblingsAt(indent).push(element('p', broken.slice(1)));
+    }
   }
 
   return {
     addBlock: (block, indent) => void siblingsAt(indent).push(block),
     addProse(paragraph, nextIndent) {
-      for (const lines of splitItems(paragraph)) {
-        const [first, ...rest] = lines;
-        const bullet = BULLET.exec(first.text)?.[0];
-        const definition = bullet ? undefined : splitDefinition(lines, nextIndent);
-        if (bullet) {
-          const text = element('p', proseOf([{ ...first, text: first.text.slice(bullet.length) }, ...rest]));
-          addItem(first.indent, /[.)]/.test(bullet) ? 'ol' : 'ul', [element('li', [text])]);
-        } else if (definition) {
-          const [term, description] = definition;
-          addItem(first.indent, 'dl', [
-            element('dt', proseOf([term])),
-            element('dd', [element('p', proseOf(description))]),
-          ]);
-        } else siblingsAt(first.indent).push(element('p', proseOf(lines)));
-      }
+      const items = splitItems(paragraph);
+      items.forEach((lines, index) => {
+        const mark = BULLET.exec(lines[0].text)?.[0];
+        if (mark) addMarked(lines, mark);
+        else addUnmarked(lines, index === items.length - 1 ? nextIndent : 0);
+      });
     },
   };
 }

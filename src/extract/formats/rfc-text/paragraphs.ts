@@ -1,60 +1,75 @@
-export interface Line {
-  number: number;
-  indent: number;
-  /** Without its indent. */
-  text: string;
-}
+import { readsAsProse } from './figures.js';
+import { BOXED, BULLET, endsOpen, endsSentence, paragraphOf, type Line, type Paragraph } from './lines.js';
+import type { Pages } from './page-breaks.js';
 
-/** Lines with no blank one between them. */
-export type Paragraph = [Line, ...Line[]];
-
-const FOOTER = /\S\s{2,}.*\[Page [\divxlc]+\]$|^\s{8,}\[Page [\divxlc]+\]$/;
-const HEADER = /^(?:RFC \d+|Internet[- ]Draft|INTERNET[- ]DRAFT)\b.*\s{2,}.*\d{4}$/;
-
-export const BULLET = /^(?:[-*+o•·]|\(?\d{1,3}[.)]|\(?[a-zA-Z][.)]|\(?[ivx]{2,4}[.)])\s+(?=\S)/;
-
-function expandTabs(line: string): string {
-  let added = 0;
-  return line.replace(/\t/g, (_tab, at: number) => {
-    const width = 8 - ((at + added) % 8);
-    added += width - 1;
-    return ' '.repeat(width);
-  });
-}
+/** RFCs are filled to column 72, and some to a little less. */
+const FULL_LINE = 64;
 
 /** Whether the text after a page break goes on with the paragraph before it. */
 function continues(paragraph: Paragraph, next: Line): boolean {
   const last = paragraph.at(-1) ?? paragraph[0];
-  if (/[.:!?]["')\]]*$/.test(last.text) && !/\b(?:e\.g|i\.e)\.$/.test(last.text)) return false;
-  if (next.indent === last.indent) return last.indent > 0 || /^[a-z]/.test(next.text) || last.text.length > 60;
-  return paragraph.length === 1 && next.indent > last.indent && last.indent > 0;
+  if (BOXED.test(last.text) || BOXED.test(next.text)) return BOXED.test(last.text) && BOXED.test(next.text);
+  if (last.text.startsWith('|')) return next.text.startsWith('|');
+  const isItem = BULLET.test(next.text);
+  const lowerCase =
+    /^\p{Ll}/u.test(next.text) && !isItem && !/^\S+(?: \S+)?:? {2}/.test(next.text.replace(/[.?!] +/g, '. '));
+  const isFull = last.indent + last.text.length + next.text.search(/\s|$/) >= FULL_LINE;
+  if (endsSentence(last.text)) {
+    const abbreviated = /\b(?:e\.g|i\.e|cf|vs)\.$/.test(last.text);
+    return (
+      next.indent >= last.indent && !isItem && (abbreviated || (lowerCase && isFull && next.indent === last.indent))
+    );
+  }
+  if (lowerCase) return isFull || endsOpen(last.text) || next.indent === last.indent;
+  if (next.indent < last.indent) return paragraph.length === 1 && endsOpen(last.text) && !isItem;
+  if (next.indent === last.indent && BULLET.test(last.text)) return endsOpen(last.text) && !isItem;
+  if (isItem) return next.indent === last.indent && /\b(?:Section|Figure|Table|Appendix|of|to|is|be)$/.test(last.text);
+  return endsOpen(last.text) || (isFull && (last.indent > 0 || next.indent === 0) && !/^\d+\.\d.* {2}/.test(last.text));
 }
 
-/** The paragraphs of a plain-text page, with the footer and header of each page break taken out of them. */
-export function readParagraphs(source: string): { paragraphs: Paragraph[]; furniture: Line[] } {
+/** An aside is set off by a bar in the margin, as in "|  Note: …", or by a box around it. */
+function withoutBorder(paragraph: Paragraph): Paragraph[] {
+  const isEdge = (line?: Line): boolean => /^(?:\+[-=]{8,}\+|\*{10,})$/.test(line?.text ?? '');
+  const inside = paragraph.slice(1, -1).map((line) => ({ ...line, text: line.text.replace(/\s*[|*]$/, '') }));
+  const boxed =
+    isEdge(paragraph[0]) &&
+    isEdge(paragraph.at(-1)) &&
+    inside.every(({ text }) => /^[|*][^|]*$/.test(text)) &&
+    readsAsProse(inside.map((line) => ({ ...line, text: line.text.slice(1).trim() }))) &&
+    inside.some(({ text }) => endsSentence(text));
+  if (!boxed && !paragraph.every(({ text }) => /^\|(?: {1,}[^|]*)?$/.test(text))) return [paragraph];
+  const parts: Line[][] = [[]];
+  for (const line of boxed ? inside : paragraph) {
+    const text = line.text.slice(1).trimStart();
+    if (text === '') parts.push([]);
+    else parts.at(-1)?.push({ ...line, text, indent: line.indent + line.text.length - text.length });
+  }
+  return boxed || readsAsProse(parts.flat()) ? parts.flatMap(paragraphOf) : [paragraph];
+}
+
+/** Parts a drawing from the sentences that touch it with no blank line between. */
+function aroundDrawing(paragraph: Paragraph): Paragraph[] {
+  const isRule = ({ text }: Line): boolean => /^\+[-=+]{4,}/.test(text);
+  const [from, to] = [paragraph.findIndex(isRule), paragraph.findLastIndex(isRule) + 1];
+  if (from === -1) return [paragraph];
+  const isText = (lines: Line[]): boolean => readsAsProse(lines) && !lines.some(({ text }) => text.includes('|'));
+  const start = isText(paragraph.slice(0, from)) ? from : 0;
+  const end = isText(paragraph.slice(to)) ? to : paragraph.length;
+  return [paragraph.slice(0, start), paragraph.slice(start, end), paragraph.slice(end)].flatMap(paragraphOf);
+}
+
+/** The paragraphs of a text, whole across its page breaks. */
+export function paragraphsOf({ lines, tops }: Pages): Paragraph[] {
   const paragraphs: Paragraph[] = [];
-  const furniture: Line[] = [];
-  let gap: 'none' | 'blank' | 'page' = 'blank';
-  let headerDue = false;
-  for (const [index, raw] of source.split('\n').entries()) {
-    const whole = expandTabs(raw.replaceAll('\f', '').replaceAll('\u00a0', ' ')).trimEnd();
-    const text = whole.trimStart();
-    const line = { number: index + 1, indent: whole.length - text.length, text };
-    if (raw.includes('\f')) [gap, headerDue] = ['page', true];
-    if (text === '') {
-      if (gap === 'none') gap = 'blank';
-    } else if (text.endsWith(']') && text.length < 200 && FOOTER.test(whole)) {
-      furniture.push(line);
-      [gap, headerDue] = ['page', true];
-    } else if (headerDue && line.indent === 0 && text.length < 200 && (HEADER.test(text) || /\S\s{4,}\S/.test(text))) {
-      furniture.push(line);
-      headerDue = false;
-    } else {
-      const current = paragraphs.at(-1);
-      if (current && (gap === 'none' || (gap === 'page' && continues(current, line)))) current.push(line);
+  let parted = true;
+  for (const line of lines) {
+    const current = paragraphs.at(-1);
+    if (line.text === '') parted = true;
+    else {
+      if (current && (tops.has(line) ? continues(current, line) : !parted)) current.push(line);
       else paragraphs.push([line]);
-      [gap, headerDue] = ['none', false];
+      parted = false;
     }
   }
-  return { paragraphs, furniture };
+  return paragraphs.flatMap(aroundDrawing).flatMap(withoutBorder);
 }
