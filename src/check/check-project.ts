@@ -27,8 +27,7 @@ async function readSpec(
 ): Promise<{ file?: RequirementsFile; findings: Finding[] }> {
   const mismatches = isPinned(spec) ? verifyPin(project, spec) : [];
   if (mismatches.length > 0) return { file: readRequirements(project, spec), findings: mismatches };
-  const { file, finding } = await currentRequirements(project, spec, onProgress);
-  return { file, findings: finding ? [finding] : [] };
+  return currentRequirements(project, spec, onProgress);
 }
 
 function folderOf({ root }: Project, { location }: Spec): string {

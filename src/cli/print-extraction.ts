@@ -8,7 +8,7 @@ import { LEVELS, type RequirementsFile, type SetAsideReason } from '../model/req
 import { paint, printable, type Io } from './io.js';
 import { placePrinter } from './print-place.js';
 
-interface Extracted extends ExtractedSpec {
+interface Extracted extends Pick<ExtractedSpec, 'file' | 'warnings'> {
   folder: string;
   out?: string;
   state: string;
@@ -75,7 +75,7 @@ export function printExtraction(
   const byLevel = groupBy(file.requirements, ({ level }) => level);
   const levels = LEVELS.flatMap((level) => (byLevel.has(level) ? `${byLevel.get(level)?.length} ${level}` : []));
   const total = `${plural(file.requirements.length, 'requirement')} on ${plural(file.source.pages.length, 'page')}`;
-  io.stdout(`${paint(io, 'bold', file.spec)}: ${total} (${levels.join(', ')})\n`);
+  io.stdout(`${paint(io, 'bold', file.spec)}: ${total}${levels.length > 0 ? ` (${levels.join(', ')})` : ''}\n`);
   if (file.setAside.length > 0) {
     io.stdout(
       `  ${plural(file.setAside.length, 'key word')} set aside${flags.explain ? '' : '; --explain says why'}\n`,

@@ -12,8 +12,8 @@ import { readSpecInput, type SpecInput } from './spec-pages.js';
 
 export interface CurrentRequirements {
   file: RequirementsFile;
-  /** `out-of-date`, when the stored file differs. */
-  finding?: Finding;
+  /** `out-of-date`, when the stored file differs or the quote of an `extra` left the spec. */
+  findings: Finding[];
 }
 
 const slotOf = (spec: Spec): string => `requirements-${spec.name}`;
@@ -38,15 +38,18 @@ export async function currentRequirements(
   const bytes = readBytesIfExists(join(project.root, path), path);
   const key = keyOf(spec, input, bytes);
   const known = project.cache.read<Partial<CurrentRequirements>>(slotOf(spec), key);
-  if (known?.file) return { ...known, file: known.file };
+  if (known?.file) return { file: known.file, findings: known.findings ?? [] };
   const text = bytes && decodeText(bytes, path);
-  if (known && text) return { file: JSON.parse(text) as RequirementsFile };
+  if (known && text) return { file: JSON.parse(text) as RequirementsFile, findings: [] };
 
   const previous = text === undefined ? undefined : parseRequirements(text, path);
   const { extractFrom } = await import('./extract-spec.js');
-  const { file } = await extractFrom(project.root, spec, { ...input, previous }, onProgress);
+  const { file, findings: lost } = await extractFrom(project.root, spec, { ...input, previous }, onProgress);
+  // `extract` would write nothing until these are mended. They name lines of the configuration, which no key covers.
+  if (lost.length > 0) return { file, findings: lost };
   const finding = outOfDate(path, previous, file);
+  const findings = finding ? [finding] : [];
   const storedWillDo = !finding && text === formatJson(file);
-  project.cache.write(slotOf(spec), key, storedWillDo ? {} : { file, finding });
-  return { file, finding };
+  project.cache.write(slotOf(spec), key, storedWillDo ? {} : { file, findings });
+  return { file, findings };
 }

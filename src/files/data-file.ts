@@ -2,7 +2,7 @@ import JSON5 from 'json5';
 import * as v from 'valibot';
 import { InputError } from '../model/input-error.js';
 import { didYouMean } from '../model/phrases.js';
-import { locate } from './json5-tree.js';
+import { locate, withoutLoneCr } from './json5-tree.js';
 import { syntaxError } from './syntax-error.js';
 
 function parse(text: string, file: string): unknown {
@@ -12,7 +12,7 @@ function parse(text: string, file: string): unknown {
     // JSON5 is a superset and far slower, but it also says where an error is.
   }
   try {
-    return JSON5.parse(text);
+    return JSON5.parse(withoutLoneCr(text));
   } catch (error) {
     const { message, lineNumber, columnNumber } = error as Error & { lineNumber?: number; columnNumber?: number };
     throw syntaxError(text, file, message.replace(/^JSON5: | at \d+:\d+$/g, ''), lineNumber, columnNumber);

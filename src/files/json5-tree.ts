@@ -1,10 +1,13 @@
 import { parse, type MemberNode, type Node, type ValueNode } from '@humanwhocodes/momoa';
 import { syntaxError } from './syntax-error.js';
 
+/** The parsers count lines by LF. Offsets stay as they are. */
+export const withoutLoneCr = (text: string): string => text.replace(/\r(?!\n)/g, '\n');
+
 /** The syntax tree of a JSON5 file: it has positions, and keeps duplicate keys. */
 export function parseTree(text: string, file: string): ValueNode {
   try {
-    return parse(text, { mode: 'json5' }).body;
+    return parse(withoutLoneCr(text), { mode: 'json5' }).body;
   } catch (error) {
     const { message, line, column } = error as Error & { line?: number; column?: number };
     const problem = message.replace(/\.? \(\d+:\d+\)$/, '').replace(/^./, (first) => first.toLowerCase());
@@ -14,6 +17,15 @@ export function parseTree(text: string, file: string): ValueNode {
 
 export function keyOf(member: MemberNode): string {
   return member.name.type === 'Identifier' ? member.name.name : member.name.value;
+}
+
+/** The first key that an object has twice, where a plain parser would keep only the last value. */
+export function repeatedKey(value: ValueNode): MemberNode | undefined {
+  const members = value.type === 'Object' ? value.members : [];
+  const keys = new Set<string>();
+  const repeated = members.find((member) => keys.size === keys.add(keyOf(member)).size);
+  const children = value.type === 'Array' ? value.elements : members;
+  return repeated ?? children.map((child) => repeatedKey(child.value)).find(Boolean);
 }
 
 /** Where the value at `path` is written, or else the nearest value that encloses it. */

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 
 /** `to` as seen from the folder `from`, with forward slashes on every system. */
 export function relativePath(from: string, to: string): string {
@@ -12,4 +12,24 @@ export function findUpward(start: string, name: string): string | undefined {
     if (existsSync(join(folder, name))) return folder;
     if (folder === dirname(folder)) return undefined;
   }
+}
+
+/** The names in a folder, in a fixed order. There are none if it cannot be listed. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
+
+/** A path with forward slashes as the disk spells it, where an accent may be one character or two. */
+export function asOnDisk(root: string, path: string): string {
+  if (existsSync(resolve(root, path))) return path;
+  const parts: string[] = [];
+  for (const part of path.split('/')) {
+    const names = namesIn(resolve(root, [...parts, '.'].join('/')));
+    parts.push(names.includes(part) ? part : (names.find((name) => name.normalize() === part.normalize()) ?? part));
+  }
+  return parts.join('/');
 }

@@ -5,6 +5,8 @@ import { errorCode, explainSystemError } from './system-error.js';
 
 export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be';
 
+export const LINE_END = /\r\n?|\n/;
+
 export function encodingOf(bytes: Buffer): Encoding {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
@@ -16,7 +18,7 @@ export function decodeText(bytes: Buffer, file: string): string {
   const encoding = encodingOf(bytes);
   const remedy = 'Save the file as UTF-8.';
   if (encoding.startsWith('utf-8') && !isUtf8(bytes)) {
-    const lines = bytes.toString('latin1').split('\n');
+    const lines = bytes.toString('latin1').split(LINE_END);
     const line = lines.findIndex((text) => !isUtf8(Buffer.from(text, 'latin1'))) + 1;
     throw new InputError('This line is not UTF-8; the file may be in Windows-1252 or another old encoding.', {
       file,
@@ -24,10 +26,16 @@ export function decodeText(bytes: Buffer, file: string): string {
       remedy,
     });
   }
+  if (encoding.startsWith('utf-16') && bytes.length % 2 === 1) {
+    throw new InputError('This file starts as UTF-16, but is cut short or goes on in another encoding.', {
+      file,
+      remedy,
+    });
+  }
   const text = encoding === 'utf-8' ? bytes.toString() : new TextDecoder(encoding.replace('-bom', '')).decode(bytes);
   const nul = text.indexOf('\0');
   if (nul !== -1) {
-    const line = text.slice(0, nul).split('\n').length;
+    const line = text.slice(0, nul).split(LINE_END).length;
     const message = 'This line holds a NUL byte; the file may be binary, UTF-32, or UTF-16 without a byte-order mark.';
     throw new InputError(message, { file, line, remedy });
   }

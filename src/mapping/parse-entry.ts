@@ -6,7 +6,7 @@ import { parseClaim, requireFieldsOf } from './parse-claim.js';
 import { ENTRY_FIELDS } from './schema.js';
 
 export function parseEntry(member: MemberNode, file: string): { entry: Entry; faults: Fault[] } {
-  const id = keyOf(member);
+  const id = keyOf(member).trim();
   const place = placeOf(file, member);
   if (member.value.type !== 'Object') {
     const remedy = `Write { tests: ['file > group > name'] }, { status: '…', reason: '…' }, or {} for a stub.`;

@@ -2,10 +2,10 @@ import type { ValueNode } from '@humanwhocodes/momoa';
 import { SELECTORS, type Rule } from '../model/entry.js';
 import { didYouMean } from '../model/phrases.js';
 import { LEVELS, type Level } from '../model/requirement.js';
+import { levelNamed } from '../project/level-names.js';
 import { fieldReader, placeOf, type Fault, type FieldReader } from './field-reader.js';
 import { parseClaim, requireFieldsOf } from './parse-claim.js';
 import { RULE_FIELDS } from './schema.js';
-import { levelNamed } from './spelling.js';
 
 function parseLevels(reader: FieldReader): Level[] | undefined {
   return reader.list('level', { single: true })?.flatMap(({ text, place }) => {

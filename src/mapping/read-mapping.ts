@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { cached } from '../files/cache.js';
 import { sha256 } from '../files/hash.js';
+import { namesIn } from '../files/paths.js';
 import { readText } from '../files/read.js';
 import { explainSystemError } from '../files/system-error.js';
 import { compareText } from '../model/collections.js';
@@ -24,7 +25,10 @@ function filesBelow(root: string, folder: string): string[] {
 
 /** The mapping files of a spec, in the order in which their rules apply: the single file, then the folder's. */
 export function mappingFiles({ root }: Project, { name }: Spec): string[] {
-  const single = existsSync(join(root, mappingFile(name))) ? [mappingFile(name)] : [];
+  const { dir, name: stem } = posix.parse(mappingFile(name));
+  const single = namesIn(join(root, dir))
+    .filter((file) => file.replace(/\.json5?$/i, '') === stem && file !== stem)
+    .map((file) => `${dir}/${file}`);
   return [...single, ...filesBelow(root, mappingFolder(name))];
 }
 

@@ -7,7 +7,10 @@ type Selects = (requirement: Requirement) => boolean;
 /** A glob is tried on a page's name, and on its file for those who write the extension. `!` leaves pages out. */
 function byPage(globs: string[], pages: Page[]): Selects {
   const matcher = (patterns: string[]): ((page: Page) => boolean) => {
-    const matches = picomatch(patterns, { dot: true });
+    const matches = picomatch(
+      patterns.map((glob) => glob.normalize().replaceAll('\\', '/')),
+      { dot: true },
+    );
     return ({ page, file }) => matches(page) || matches(file);
   };
   const isNegated = (glob: string): boolean => /^![^(]/.test(glob);
@@ -39,7 +42,7 @@ function bySection(sections: string[]): Selects {
 
 /** A duty that is shared with a party outside the rule, or whose party is unknown, still needs a look. */
 function byParty(names: string[]): Selects {
-  const fold = (party: string): string => party.toLowerCase().replaceAll(' ', '-');
+  const fold = (party: string): string => party.normalize().toLowerCase().replace(/\s+/g, '-');
   const covered = new Set(names.map(fold));
   return ({ parties }) => parties.length > 0 && parties.every((party) => covered.has(fold(party)));
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { fields } from '../files/data-file.js';
 import { LEVELS } from '../model/requirement.js';
+import { levelNamed } from './level-names.js';
 
 /** A schema with the help that editors show. */
 function documented<Schema extends v.GenericSchema>(
@@ -12,9 +13,30 @@ function documented<Schema extends v.GenericSchema>(
 
 const text = v.pipe(v.string('Write it as text, in quotation marks.'), v.nonEmpty('It cannot be empty.'));
 const texts = v.array(text, `Write it as a list, such as ['a', 'b'].`);
-const level = v.picklist(LEVELS, `The levels are ${LEVELS.join(', ')}.`);
+const words = v.pipe(
+  text,
+  v.check((value) => /\S/.test(value), 'It cannot be blank.'),
+);
+
+/** One of `names`, or another spelling of one. Editors still offer the names. */
+function oneOf<const Name extends string>(
+  names: readonly Name[],
+  named: (word: string) => string | undefined,
+  remedy: string,
+): v.GenericSchema<string, Name> {
+  const respelt = v.pipe(
+    v.string(),
+    v.transform((word) => named(word) ?? word),
+    v.picklist(names, remedy),
+  );
+  return v.union([v.picklist(names), respelt], remedy);
+}
+
+const level = oneOf(LEVELS, levelNamed, `The levels are ${LEVELS.join(', ')}.`);
 
 export const ANCHOR_STYLES = ['github', 'mintlify', 'mkdocs'] as const;
+
+const anchorStyle = oneOf(ANCHOR_STYLES, (word) => word.toLowerCase(), `The styles are ${ANCHOR_STYLES.join(', ')}.`);
 
 export const SPEC_NAME = /^[A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*$/;
 
@@ -30,17 +52,17 @@ const specSchema = fields({
   parties: v.optional(
     documented(v.record(text, texts), 'Each party, with the nouns that name it. Replaces the default vocabulary.'),
   ),
-  anchors: v.optional(documented(v.picklist(ANCHOR_STYLES), 'How the site of the spec makes anchors of headings.')),
+  anchors: v.optional(documented(anchorStyle, 'How the site of the spec makes anchors of headings.')),
   keywords: v.optional(
     fields({
       lowerCase: v.optional(documented(v.boolean(), 'Whether "must", "shall", "should" and "may" count too.')),
-      additional: v.optional(documented(v.record(text, level), 'Further key words, each with its level.')),
+      additional: v.optional(documented(v.record(words, level), 'Further key words, each with its level.')),
     }),
   ),
   informative: v.optional(documented(texts, 'Headings of the sections to leave out; * stands for any text.')),
   extra: v.optional(
     documented(
-      v.array(fields({ quote: text, level, page: v.optional(text) })),
+      v.array(fields({ quote: words, level, page: v.optional(text) })),
       'Sentences with no key word that are requirements all the same.',
     ),
   ),

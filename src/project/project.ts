@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { openCache, type Cache } from '../files/cache.js';
 import { parseDataFile } from '../files/data-file.js';
-import { locate } from '../files/json5-tree.js';
-import { findUpward } from '../files/paths.js';
+import { keyOf, locate, parseTree, repeatedKey } from '../files/json5-tree.js';
+import { asOnDisk, findUpward, namesIn } from '../files/paths.js';
 import { readText } from '../files/read.js';
 import { InputError } from '../model/input-error.js';
 import { didYouMean } from '../model/phrases.js';
@@ -41,6 +41,12 @@ function sourceProblem({ repo, ref, path, dir }: SpecConfig): string | undefined
 /** The project that `configText` describes, whether or not that text is on disk yet. */
 export function projectFrom(root: string, configText: string): Project {
   const config = parseDataFile(configText, CONFIG_FILE, configSchema);
+  const repeated = repeatedKey(parseTree(configText, CONFIG_FILE));
+  if (repeated) {
+    const { line, column } = repeated.loc.start;
+    const remedy = 'Merge the two into one.';
+    throw new InputError(`"${keyOf(repeated)}" is given twice.`, { file: CONFIG_FILE, line, column, remedy });
+  }
   const specs = Object.entries(config.specs).map(([name, spec]): Spec => {
     const problem = sourceProblem(spec);
     if (problem) {
@@ -50,7 +56,8 @@ export function projectFrom(root: string, configText: string): Project {
         remedy: 'Give it either repo and ref, or dir for pages in this repository.',
       });
     }
-    return { ...spec, name, location: spec.dir?.replaceAll('\\', '/').replace(/(.)\/+$/, '$1') ?? pinFolder(name) };
+    const dir = spec.dir?.replaceAll('\\', '/').replace(/(.)\/+$/, '$1');
+    return { ...spec, name, location: dir === undefined ? pinFolder(name) : asOnDisk(root, dir) };
   });
   return { root, config, specs, cache: openCache(root) };
 }
@@ -59,8 +66,11 @@ export function projectFrom(root: string, configText: string): Project {
 export function loadProject(cwd: string): Project {
   const root = findUpward(cwd, CONFIG_FILE);
   if (root === undefined) {
+    const misnamed = namesIn(cwd).find((name) => /^\.?spec-matrix\.json[5c]?(?:\.txt)?$/i.test(name));
     throw new InputError(`There is no ${CONFIG_FILE} in this folder or above it.`, {
-      remedy: 'Run `spec-matrix init` to set one up; `spec-matrix init --help` has examples.',
+      remedy: misnamed
+        ? `Rename ${misnamed} to ${CONFIG_FILE}.`
+        : 'Run `spec-matrix init` to set one up; `spec-matrix init --help` has examples.',
     });
   }
   return projectFrom(root, readText(join(root, CONFIG_FILE), CONFIG_FILE));

@@ -3,7 +3,7 @@ import { rememberUpToDate } from '../../extract/current.js';
 import { extractFrom, type ExtractedSpec } from '../../extract/extract-spec.js';
 import { outOfDate } from '../../extract/out-of-date.js';
 import { readSpecInput, readSpecPages, type SpecInput } from '../../extract/spec-pages.js';
-import { relativePath } from '../../files/paths.js';
+import { asOnDisk, relativePath } from '../../files/paths.js';
 import { readTextIfExists } from '../../files/read.js';
 import { formatJson, writeAtomically } from '../../files/write.js';
 import type { Finding } from '../../model/finding.js';
@@ -45,7 +45,13 @@ function jobsFor(io: Io, options: Options): Job[] {
       throw new InputError(`"${name}" cannot start an id.`, { remedy: 'Use letters, digits and dashes.' });
     if (options.check && !options.out)
       throw new InputError('--check has no file to compare.', { remedy: 'Name it with --out.' });
-    return [{ root: io.cwd, spec: { name, exclude, location: options.spec.replaceAll('\\', '/') }, out: out(io.cwd) }];
+    return [
+      {
+        root: io.cwd,
+        spec: { name, exclude, location: asOnDisk(io.cwd, options.spec.replaceAll('\\', '/')) },
+        out: out(io.cwd),
+      },
+    ];
   }
   if (options.exclude)
     throw new InputError('--exclude goes with --spec.', { remedy: 'For a configured spec, set its exclude.' });
@@ -89,19 +95,23 @@ export async function run(io: Io, options: Options): Promise<ExitStatus> {
     done.push({ ...job, input, ...(await withProgress(io, (step) => extractFrom(root, job.spec, input, step))) });
   }
 
-  for (const { project, spec, out, input, file, warnings } of done) {
+  findings.push(...done.flatMap((job) => job.findings));
+  const mayWrite = !options.check && findings.length === 0;
+  for (const { project, spec, out, input, file, warnings, findings: lost } of done) {
     const stale = out === undefined ? undefined : outOfDate(out, input.previous, file);
-    if (stale && options.check) findings.push(stale);
-    if (stale && out !== undefined && !options.check) {
+    if (stale && options.check && lost.length === 0) findings.push(stale);
+    if (stale && out !== undefined && mayWrite) {
       const text = formatJson(file);
       writeAtomically(resolve(root, out), text, out);
       if (project) rememberUpToDate(project, spec, input, text);
     }
-    const state = !stale ? 'up to date' : options.check ? 'out of date' : 'written';
+    const unwritten = options.check ? 'out of date' : 'not written';
+    const state = !stale && lost.length === 0 ? 'up to date' : mayWrite ? 'written' : unwritten;
     printExtraction(io, root, { file, warnings, folder: input.folder, out, state }, options);
   }
   if (!options.json) printProblems(io, root, findings);
-  else if (done.length === 1 && done[0]) printJson(io, { ...done[0].file, ...(options.check && { findings }) });
+  else if (done.length === 1 && done[0])
+    printJson(io, { ...done[0].file, ...((options.check || findings.length > 0) && { findings }) });
   else printJson(io, { version: 1, specs: done.map(({ file }) => file), findings });
   return findings.length > 0 ? EXIT.findings : EXIT.clean;
 }
