@@ -11,6 +11,10 @@ export function syntaxError(text: string, file: string, problem: string, line?: 
   if (text.trim() === '') {
     return new InputError('This file is empty.', { file, line: 1, remedy: 'Restore it from version control.' });
   }
+  if (text.trimStart().startsWith('```')) {
+    const remedy = 'Remove the lines with ``` at its start and its end.';
+    return new InputError('This file is wrapped in a Markdown code fence.', { file, line, remedy });
+  }
   const curly = /[‘’“”]/.test(text.split(LINE_END)[(line ?? 0) - 1]?.charAt((column ?? 0) - 1) ?? '');
   const remedy = curly
     ? `Replace the curly quotation mark with ' or ".`

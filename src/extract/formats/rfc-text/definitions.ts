@@ -27,7 +27,8 @@ function inColumns(lines: Paragraph): Definition[] | undefined {
   const start = IN_COLUMNS.exec(first.text)?.[0];
   // Two spaces in one line are as likely a slip, or justified text.
   const hangs = lines.some(({ indent }) => indent === first.indent + (start?.length ?? 0));
-  if (!start || !(hangs || / {3}/.test(start))) return undefined;
+  const oneGap = / {3}/.test(start ?? '') && !/[^.:?!\s] {2}/.test(first.text.slice(start?.length));
+  if (!start || !(hangs || oneGap)) return undefined;
   const definitions: Definition[] = [];
   for (const line of lines) {
     const cut = Math.max(0, first.indent + start.length - line.indent);

@@ -47,7 +47,7 @@ export function nesting(page: ElementContent[]): Nesting {
     if (!count) return void addItem(first.indent, element('ul', [item]));
     const { type, value } = count;
     const goesOn = before?.type === type && value >= before.value;
-    if (goesOn && value !== before.value + 1) item.properties.value = value;
+    if (goesOn && value !== before.value + 1) item.properties.value = String(value);
     const list = element('ol', [item], { ...(type !== '1' && { type }), ...(value !== 1 && { start: value }) });
     counts.set(addItem(first.indent, list, goesOn), count);
     for (const added of open.slice(-1)) added.indent = indent;

@@ -1,5 +1,5 @@
 import { readsAsProse } from './figures.js';
-import { BOXED, BULLET, endsOpen, endsSentence, paragraphOf, type Line, type Paragraph } from './lines.js';
+import { BOXED, BULLET, endsOpen, endsSentence, KEYWORD, paragraphOf, type Line, type Paragraph } from './lines.js';
 import type { Pages } from './page-breaks.js';
 
 /** RFCs are filled to column 72, and some to a little less. */
@@ -22,8 +22,13 @@ function continues(paragraph: Paragraph, next: Line): boolean {
   }
   if (lowerCase) return isFull || endsOpen(last.text) || next.indent === last.indent;
   if (next.indent < last.indent) return paragraph.length === 1 && endsOpen(last.text) && !isItem;
-  if (next.indent === last.indent && BULLET.test(last.text)) return endsOpen(last.text) && !isItem;
-  if (isItem) return next.indent === last.indent && /\b(?:Section|Figure|Table|Appendix|of|to|is|be)$/.test(last.text);
+  if (next.indent === last.indent && BULLET.test(last.text))
+    return !isItem && (endsOpen(last.text) || (isFull && !/^\p{Lu}\p{Ll}/u.test(next.text)));
+  if (isItem)
+    return (
+      next.indent === last.indent &&
+      /\b(?:Section|Figure|Table|Appendix|of|to|is|be|in|either|see|step|case)$/.test(last.text)
+    );
   return endsOpen(last.text) || (isFull && (last.indent > 0 || next.indent === 0) && !/^\d+\.\d.* {2}/.test(last.text));
 }
 
@@ -58,12 +63,20 @@ function aroundDrawing(paragraph: Paragraph): Paragraph[] {
   return [paragraph.slice(0, start), paragraph.slice(start, end), paragraph.slice(end)].flatMap(paragraphOf);
 }
 
+/** Whether a numbered title stands between two sentences, in text that has no blank lines. */
+function isTightHeading(before: Line | undefined, { indent, text }: Line, after: Line | undefined): boolean {
+  const isTitle = indent === 0 && /^\d+(?:\.\d+)*\.? +\p{Lu}[^.,;:]{0,50}$/u.test(text) && !KEYWORD.test(text);
+  const afterEnd = before !== undefined && /[.!?]$/.test(before.text) && !BULLET.test(before.text);
+  return isTitle && afterEnd && /^\p{Lu}/u.test(after?.text ?? '') && !endsOpen(text);
+}
+
 /** The paragraphs of a text, whole across its page breaks. */
 export function paragraphsOf({ lines, tops }: Pages): Paragraph[] {
   const paragraphs: Paragraph[] = [];
   let parted = true;
-  for (const line of lines) {
+  for (const [index, line] of lines.entries()) {
     const current = paragraphs.at(-1);
+    parted ||= isTightHeading(lines[index - 1], line, lines[index + 1]);
     if (line.text === '') parted = true;
     else {
       if (current && (tops.has(line) ? continues(current, line) : !parted)) current.push(line);

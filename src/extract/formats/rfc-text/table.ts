@@ -17,12 +17,10 @@ export function tableOf(lines: Line[]): Element | undefined {
     if (RULE.test(line.text)) bands.push([]);
     // A rule across only some columns ends no row.
     else
-      bands
-        .at(-1)
-        ?.push({
-          ...line,
-          text: line.text.replace(/\+(?:[-=]{2,}\+)+/g, (rule) => rule.replace(/[-=]/g, ' ').replaceAll('+', '|')),
-        });
+      bands.at(-1)?.push({
+        ...line,
+        text: line.text.replace(/\+(?:[-=]{2,}\+)+/g, (rule) => rule.replace(/[-=]/g, ' ').replaceAll('+', '|')),
+      });
   }
   const filled = bands.filter((band) => band.length > 0);
   const isAligned = ({ text }: Line): boolean => text.length === top.length && bars.every((at) => text[at] === '|');
