@@ -1,34 +1,59 @@
-import { isatty } from 'node:tty';
+import { fstatSync, writeSync } from 'node:fs';
 import type { Io } from './io.js';
 import { runProgram, type Executable } from './program.js';
 
+// Node's standard streams take a tenth of a start-up to load, so they are touched only for a terminal.
+const STREAMS = ['stdin', 'stdout', 'stderr'] as const;
+type Descriptor = 0 | 1 | 2;
+
+function isTerminal(descriptor: Descriptor): boolean {
+  try {
+    return fstatSync(descriptor).isCharacterDevice() && process[STREAMS[descriptor]].isTTY === true;
+  } catch {
+    return false;
+  }
+}
+
 /** A reader such as `head` may close the pipe early. The command still finishes, and keeps its exit status. */
-function writerTo(name: 'stdout' | 'stderr'): (text: string) => void {
-  let guarded = false;
-  return (text) => {
-    const stream = process[name];
-    if (!guarded) {
-      guarded = true;
-      stream.on('error', (error: NodeJS.ErrnoException) => {
-        if (error.code !== 'EPIPE') process.exit(2);
-      });
+function writeAll(descriptor: 1 | 2, text: string): void {
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length;) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === 'EPIPE' || code === 'EOF') return;
+      if (code !== 'EAGAIN') {
+        if (descriptor === 1) writeAll(2, `error: Cannot write the output: the system reports ${code}.\n`);
+        process.exit(2);
+      }
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
-    stream.write(text);
-  };
+  }
+}
+
+function writerTo(descriptor: 1 | 2): (text: string) => void {
+  if (!isTerminal(descriptor)) return (text) => writeAll(descriptor, text);
+  return (text) => void process[STREAMS[descriptor]].write(text);
+}
+
+/** Node 20 optimises code so early that a run of under a second loses more by it than it gains. */
+async function optimiseLater(): Promise<void> {
+  if (process.versions.v8.startsWith('11.')) (await import('node:v8')).setFlagsFromString('--interrupt-budget=1500000');
 }
 
 export function main(executable: Executable): void {
   const { env } = process;
-  const capable = isatty(1) && env.TERM !== 'dumb';
+  const capable = isTerminal(1) && env.TERM !== 'dumb';
   const io: Io = {
     cwd: process.cwd(),
     env,
-    stdout: writerTo('stdout'),
-    stderr: writerTo('stderr'),
+    stdout: writerTo(1),
+    stderr: writerTo(2),
     colour: env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : capable && !env.NO_COLOR,
-    terminal: capable && isatty(0) && isatty(2) ? { input: process.stdin, output: process.stderr } : undefined,
+    terminal: capable && isTerminal(0) && isTerminal(2) ? { input: process.stdin, output: process.stderr } : undefined,
   };
-  void runProgram(executable, process.argv.slice(2), io).then((status) => {
+  void runProgram(executable, process.argv.slice(2), io, optimiseLater).then((status) => {
     process.exitCode = status;
   });
 }

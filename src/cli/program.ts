@@ -38,16 +38,30 @@ async function unknownCommand(word: string): Promise<InputError> {
   });
 }
 
-/** Runs one command line, and never throws. */
-export async function runProgram(executable: Executable, argv: string[], io: Io): Promise<ExitStatus> {
+/** Runs one command line, and never throws. `onLoaded` runs between the loading of the command and its start. */
+export async function runProgram(
+  executable: Executable,
+  argv: string[],
+  io: Io,
+  onLoaded?: () => Promise<void>,
+): Promise<ExitStatus> {
   let status: ExitStatus = EXIT.clean;
+  const helpWidth = (): number => io.terminal?.output.columns || 100;
   const program = new Command(executable)
     .exitOverride()
-    .configureOutput({ writeOut: io.stdout, writeErr: io.stderr })
+    .configureOutput({
+      writeOut: io.stdout,
+      writeErr: io.stderr,
+      getOutHelpWidth: helpWidth,
+      getErrHelpWidth: helpWidth,
+      getOutHasColors: () => false,
+      getErrHasColors: () => false,
+    })
     .enablePositionalOptions()
     .version(packageVersion());
   const start = async (command: Command, definition: CommandDefinition): Promise<void> => {
     const { run } = await definition.load();
+    await onLoaded?.();
     status = await run(io, command.optsWithGlobals() as never, command.args);
   };
 

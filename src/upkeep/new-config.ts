@@ -22,6 +22,7 @@ export function newConfig(title: string, { name, spec }: Preset, sentences: bool
     setting('path', spec.path, 'the folder or page in that repository', spec.repo && "'docs/spec'"),
     setting('exclude', spec.exclude, 'pages to leave out', "['CHANGELOG.md']"),
     setting('url', spec.url, 'where links lead', "'https://example.com/spec/{page}#{anchor}'"),
+    setting('anchors', spec.anchors, 'how that site makes anchors of headings'),
   ];
   return `// The configuration of spec-matrix. Paths start at this folder.
 {

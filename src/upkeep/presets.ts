@@ -22,13 +22,14 @@ const MCP_REVISIONS = [
 /** Each is known as `name@revision`, and the last of a name also by the name alone. */
 const PRESETS = new Map<string, Preset>(
   MCP_REVISIONS.flatMap(({ revision, ref, exclude }) => {
-    const spec = {
+    const spec: SpecConfig = {
       title: `Model Context Protocol ${revision}`,
       repo: 'https://github.com/modelcontextprotocol/modelcontextprotocol',
       ref,
       path: `docs/specification/${revision}`,
       exclude,
       url: `https://modelcontextprotocol.io/specification/${revision}/{page}#{anchor}`,
+      anchors: 'mintlify',
     };
     return ['mcp', `mcp@${revision}`].map((key) => [key, { name: 'mcp', spec }] as const);
   }),

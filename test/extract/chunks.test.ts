@@ -18,6 +18,7 @@ const WORDS = [
   '*y*',
   '`a*b`',
   '[l](u)',
+  '[l][D]',
   'a_b',
   '"',
   '(',
@@ -43,6 +44,7 @@ const MARKS = [
   'é',
   '—',
   '[^n]',
+  '][d]',
 ];
 const STARTS = ['- ', '- ', '* ', '1. ', '2. ', '1) ', '-   ', '# ', '## ', '> '];
 const LINES = [
@@ -82,7 +84,7 @@ function pages({ marks, html }) {
 
 it.each([
   ['Markdown', false, HTML],
-  ['MDX', true, []],
+  ['MDX', true, ['<div id="a" />', '\n<Note>\n  It MUST:\n\n  - hum\n</Note>\n', '\n<Tip>\n\n- a\n\n</Tip>\nb']],
 ])('a page of %s parsed block by block gives the tree that remark gives for the whole', async (_name, mdx, html) => {
   const same = async (page) => {
     // Against CommonMark, remark does not let an empty or later item start a list after indented code.
@@ -101,7 +103,7 @@ it('leaving out the tables with no key word changes nothing', async () => {
 });
 
 it('the short cut takes plain Markdown, and leaves the rest to remark', () => {
-  const taken = (text) => plainBlocks(text.split('\n'), 1) !== undefined;
+  const taken = (text) => plainBlocks(text.split('\n'), { offset: 1, labels: new Set(), depth: 0 }) !== undefined;
   expect(['# A\n\nIt **MUST**:\n- [b](c)\n  1. `d`\n\n```\ne\n```'].map(taken)).toEqual([true]);
   expect(['> a', 'a | b\n-|-', '<b>a</b>', '***a***', '    a', '[a][b]'].filter(taken)).toEqual([]);
 });

@@ -32,7 +32,7 @@ function partiesIn({ parties }: Classified, [start, end]: Span): string[] {
 function find(sentence: Classified, pattern: RegExp, [start, end]: Span): string[] | undefined {
   const match = pattern.exec(sentence.classes.slice(start, end));
   if (!match?.[1]) return undefined;
-  const from = start + match[0].lastIndexOf(match[1]);
+  const from = start + match.index + match[0].lastIndexOf(match[1]);
   return partiesIn(sentence, [from, from + match[1].length]);
 }
 

@@ -30,6 +30,11 @@ function isBoilerplate(plain: string, keywords: Keyword[]): boolean {
   );
 }
 
+function mark(plain: string, keywords: Keyword[]): string {
+  const parts = keywords.map(({ start }, index) => BINDS + plain.slice(start, keywords[index + 1]?.start));
+  return plain.slice(0, keywords[0]?.start) + parts.join('');
+}
+
 /** Splits a passage, and tells `seen` of every key word in it. With `why`, none of them binds. */
 export function readSentences(
   passage: Passage,
@@ -38,24 +43,24 @@ export function readSentences(
   { inCell, why }: { inCell?: boolean; why?: SetAsideReason },
 ): Sentence[] {
   const lineAt = passageLines(passage);
-  const quotationAt = rangeFinder(finder.mayOccurIn(passage.plain) ? quotations(passage.plain) : []);
+  const hasKeywords = finder.mayOccurIn(passage.plain);
+  const quotationAt = rangeFinder(hasKeywords ? quotations(passage.plain) : []);
   return splitSentences(passage.plain, inCell).map(({ start, end }) => {
     const plain = passage.plain.slice(start, end);
     const line = lineAt(start);
-    const found = finder.inText(plain);
+    const found = hasKeywords ? finder.inText(plain) : [];
     const whole = why ?? (isBoilerplate(plain, found) ? 'boilerplate' : undefined);
     const keywords = found.filter(({ keyword, stem, start: at }) => {
       const reason = quotationAt(start + at) ? 'quotation' : whole;
       seen.push({ keyword, stem, line: lineAt(start + at), why: reason });
       return reason === undefined;
     });
-    const cuts = [0, ...keywords.map((keyword) => keyword.start)];
     return {
       passage,
       start,
       end,
       text: collapse(passage.text.slice(start, end)),
-      marked: collapse(cuts.map((from, index) => plain.slice(from, cuts[index + 1])).join(BINDS)),
+      marked: collapse(mark(plain, keywords)),
       line,
       endLine: Math.max(line, lineAt(end - 1)),
       keywords,

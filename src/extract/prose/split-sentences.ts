@@ -13,7 +13,7 @@ const MAY_END = /(?:^|[\s([])(?:etc|al|Inc|Ltd|Corp|Co|(?:\p{L}\.)+\p{L})$/u;
 const INITIAL = /(?:\bby|\p{Lu}\.)\s\p{Lu}$|\b(?:U\.S|U\.K)$/u;
 const KEYWORD_FIRST = /^(?:MUST|SHALL|SHOULD|MAY)\b/;
 /** A word in lower case goes on with the sentence, unless it is a name such as `gRPC` or `max_size`. */
-const LOWER_CASE_WORD = /^[(["“]?\p{Ll}[\p{Ll}'’-]*(?![\p{L}\p{N}_'’-])|^[,;:)\]]/u;
+const LOWER_CASE_WORD = /^[("“]?\p{Ll}[\p{Ll}'’-]*(?![\p{L}\p{N}_'’-])|^[,;:)\]]/u;
 const WINDOW = 40;
 
 function endsSentence(before: string, marks: string, closers: string, after: string): boolean {

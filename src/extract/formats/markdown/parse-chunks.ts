@@ -71,9 +71,10 @@ export async function parseChunks(
 
   async function parse({ text, start }: Chunk, syntax: Syntax): Promise<RootContent[]> {
     const preamble = preambleFor(text, labels);
+    const unpadded = shortCut && isPlainTable(text) ? text.replace(/(?<! ) {2,}\|/g, ' |') : text;
     const offset = start - preamble.length;
     try {
-      const root = await parseWithRemark([...preamble, text].join('\n'), syntax);
+      const root = await parseWithRemark([...preamble, unpadded].join('\n'), syntax);
       shift(root, offset);
       return root.children.filter((node) => (node.position?.start.line ?? Infinity) > start);
     } catch (error) {
@@ -91,8 +92,13 @@ export async function parseChunks(
       children.push({ type: 'table', children: [] });
       continue;
     }
-    const plain = shortCut ? plainBlocks(lines.slice(chunk.start, chunk.end), chunk.start + 1) : undefined;
-    const nodes = plain ?? (await parse(chunk, mdx ? 'mdx' : 'markdown'));
+    const plain = shortCut
+      ? plainBlocks(lines.slice(chunk.start, chunk.end), { offset: chunk.start + 1, labels, depth: 0, mdx })
+      : undefined;
+    // Without these, MDX differs from lenient Markdown in nothing, and its parser need not load.
+    const isScripted =
+      !shortCut || /[<{]|^(?:import|export) /m.test(chunk.text.replace(/(?<![`\\])`[^`|\n]+`(?!`)/g, ''));
+    const nodes = plain ?? (await parse(chunk, !mdx ? 'markdown' : isScripted ? 'mdx' : 'lenient'));
     for (const node of nodes) {
       if (!plain && /```|~~~/.test(chunk.text)) warnOfOpenFences(node, lines, warnings);
       children.push(node);

@@ -1,4 +1,4 @@
-import type { BlockContent, List } from 'mdast';
+import type { BlockContent, Definition, List } from 'mdast';
 import { spanning } from '../format.js';
 import { plainInline } from './plain-inline.js';
 
@@ -7,10 +7,21 @@ const FENCE = /^(```+|~~~+) *([\w+#.-]*)(?: [^`&\\]*)?$/;
 const ITEM = /^( {0,3})(?:([-+*])|(\d{1,9})([.)])) {1,4}(?=\S)/;
 /** The start of any other block, a rule, or the underline of a heading or a table's head. */
 const NOT_PROSE = /^(?:[#>]|```|~~~|[-+*](?: |$)|\d+[.)](?: |$)|\[.*\]:|(?:import|export) |[-=_*:| ]+$)/;
+const DEFINITION = /^\[([\w.-]+)\]: +([^\s()<>\\&]+)$/;
+const COMPONENT = /^<([A-Za-z]+)((?: [a-z]+="[^"&]*")*)( \/)?>$/;
 const MAX_DEPTH = 20;
 
+interface Scope {
+  /** The line number of `lines[0]`. */
+  offset: number;
+  labels: Set<string>;
+  depth: number;
+  mdx: boolean;
+}
+
+type Block = BlockContent | Definition;
 /** A block, and the index of the line after it. */
-type Read = [block: BlockContent, next: number] | undefined;
+type Read = [block: Block, next: number] | undefined;
 
 const isBlank = (line: string): boolean => !/[^ ]/.test(line);
 const indentOf = (line: string): number => line.search(/[^ ]|$/);
@@ -23,7 +34,7 @@ function readFence(lines: string[], at: number, offset: number, [, fence = '', l
   return [{ type: 'code', lang: lang || null, value, position: spanning(at + offset, end + offset) }, end + 1];
 }
 
-function readParagraph(lines: string[], at: number, offset: number): Read {
+function readParagraph(lines: string[], at: number, { offset, labels }: Scope): Read {
   const texts: string[] = [];
   for (let line = lines[at]; line !== undefined && !isBlank(line); line = lines[at + texts.length]) {
     const item = ITEM.exec(line);
@@ -32,12 +43,13 @@ function readParagraph(lines: string[], at: number, offset: number): Read {
     if (NOT_PROSE.test(text)) return undefined;
     texts.push(text);
   }
-  const children = plainInline(texts.join('\n').replace(/(?<! ) +$/, ''), at + offset);
+  const children = plainInline(texts.join('\n').replace(/(?<! ) +$/, ''), at + offset, labels);
   const next = at + texts.length;
   return children && [{ type: 'paragraph', children, position: spanning(at + offset, next - 1 + offset) }, next];
 }
 
-function readList(lines: string[], at: number, offset: number, first: string[], depth: number): Read {
+function readList(lines: string[], at: number, scope: Scope, first: string[]): Read {
+  const { offset, depth } = scope;
   const start = first[3] === undefined ? null : Number(first[3]);
   const list: List = { type: 'list', ordered: start !== null, start, spread: false, children: [] };
   let end = at;
@@ -54,8 +66,7 @@ function readList(lines: string[], at: number, offset: number, first: string[], 
     if (next === end && next < lines.length && !ITEM.test(lines[next] ?? '')) return undefined;
     const children = plainBlocks(
       lines.slice(from, end).map((line) => line.slice(indent)),
-      from + offset,
-      depth + 1,
+      { ...scope, offset: from + offset, depth: depth + 1 },
     );
     if (!children) return undefined;
     const spread = children.some(
@@ -66,31 +77,49 @@ function readList(lines: string[], at: number, offset: number, first: string[], 
   return [{ ...list, position: spanning(at + offset, end - 1 + offset) }, end];
 }
 
-function readBlock(lines: string[], at: number, offset: number, depth: number): Read {
+function readComponent(lines: string[], at: number, scope: Scope, [, name = '', pairs = '', empty]: string[]): Read {
+  const end = empty ? at : lines.indexOf(`</${name}>`, at);
+  const inner = { ...scope, offset: at + 1 + scope.offset, depth: scope.depth + 1 };
+  const children = end === -1 ? undefined : plainBlocks(lines.slice(at + 1, end), inner);
+  const attributes = Array.from(pairs.matchAll(/(\w+)="([^"]*)"/g), ([, key = '', value]) => {
+    return { type: 'mdxJsxAttribute', name: key, value } as const;
+  });
+  const position = spanning(at + scope.offset, end + scope.offset);
+  return children && [{ type: 'mdxJsxFlowElement', name, attributes, children, position }, end + 1];
+}
+
+function readBlock(lines: string[], at: number, scope: Scope): Read {
+  const { offset, labels, depth } = scope;
+  const position = spanning(at + offset, at + offset);
   const line = lines[at] ?? '';
   let match;
-  if ((match = ITEM.exec(line))) return readList(lines, at, offset, match, depth);
+  if ((match = ITEM.exec(line))) return readList(lines, at, scope, match);
   if (indentOf(line) > 3) return undefined;
   if ((match = FENCE.exec(line))) return readFence(lines, at, offset, match);
-  if (!(match = HEADING.exec(line))) return readParagraph(lines, at, offset);
-  const children = match[2] === '#' ? undefined : plainInline(match[2] ?? '', at + offset);
-  const position = spanning(at + offset, at + offset);
+  if (scope.mdx && depth === 0 && (match = COMPONENT.exec(line))) return readComponent(lines, at, scope, match);
+  // The line after a definition may hold its title.
+  if (depth === 0 && (match = DEFINITION.exec(line)) && (!lines[at + 1] || DEFINITION.test(lines[at + 1] ?? ''))) {
+    return [{ type: 'definition', identifier: match[1]?.toLowerCase() ?? '', url: match[2] ?? '', position }, at + 1];
+  }
+  if (!(match = HEADING.exec(line))) return readParagraph(lines, at, scope);
+  const children = match[2] === '#' ? undefined : plainInline(match[2] ?? '', at + offset, labels);
   return children && [{ type: 'heading', depth: match[1]?.length as 1, children, position }, at + 1];
 }
 
 /**
- * A short cut past remark, which takes many times as long, for the plainest Markdown: headings, paragraphs, lists and
- * fences. It builds the same tree, and at the least doubt returns undefined to leave the text to remark.
+ * A short cut past remark, which takes many times as long, for the plainest Markdown: headings, paragraphs, lists,
+ * fences and bare components. It builds the same tree, and in any doubt returns undefined to leave the text to remark.
  */
-export function plainBlocks(lines: string[], firstLine: number, depth = 0): BlockContent[] | undefined {
+export function plainBlocks(lines: string[], scope: Scope): Block[] | undefined {
+  const { depth } = scope;
   if (depth > MAX_DEPTH || (depth === 0 && lines.some((line) => /[\t\u2028\u2029]/.test(line)))) return undefined;
-  const blocks: BlockContent[] = [];
+  const blocks: Block[] = [];
   for (let at = 0; at < lines.length;) {
     if (isBlank(lines[at] ?? '')) {
       at++;
       continue;
     }
-    const read = readBlock(lines, at, firstLine, depth);
+    const read = readBlock(lines, at, scope);
     if (!read) return undefined;
     blocks.push(read[0]);
     at = read[1];

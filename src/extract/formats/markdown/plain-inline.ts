@@ -1,9 +1,10 @@
+import { decodeNamedCharacterReference } from 'decode-named-character-reference';
 import type { PhrasingContent } from 'mdast';
 import { spanning } from '../format.js';
 
 type Position = NonNullable<PhrasingContent['position']>;
 
-const MARKUP = /`+|\*+|_+|\\[^\w\s]|\\_|\]\([^\s()<>\\&]*\)|!\[|\[\^|[[\]<{]|&[#\w]+;|~~|\\\n| \n/g;
+const MARKUP = /`+|\*+|_+|\\[^\w\s]|\\_|\]\([^\s()<>\\&]*\)|\]\[[\w.-]+\]|!\[|\[\^|[[\]<{]|&[#\w]+;|~~|\\\n| \n/g;
 const PUNCTUATION = /[\p{P}\p{S}]/u;
 
 type Neighbour = 'space' | 'punctuation' | 'letter';
@@ -21,8 +22,11 @@ function flanking(run: string, before: Neighbour, after: Neighbour): { opens: bo
   return { opens: left && (before !== 'letter' || !right), closes: right && (after !== 'letter' || !left) };
 }
 
-/** Text, code spans, inline links and well-nested emphasis. With anything else it gives up, and returns undefined. */
-export function plainInline(source: string, firstLine: number): PhrasingContent[] | undefined {
+/**
+ * Text, code spans, links and well-nested emphasis, given the page's link labels.
+ * With anything else it gives up, and returns undefined.
+ */
+export function plainInline(source: string, firstLine: number, labels: Set<string>): PhrasingContent[] | undefined {
   const open: { mark: string; line: number; siblings: PhrasingContent[] }[] = [];
   let nodes: PhrasingContent[] = [];
   let [line, at] = [firstLine, 0];
@@ -73,7 +77,11 @@ export function plainInline(source: string, firstLine: number): PhrasingContent[
     } else if (mark.startsWith('](') && innermost === '[') {
       const inner = leave();
       add({ type: 'link', url: mark.slice(2, -1), title: null, ...inner });
+    } else if (mark.startsWith('][') && innermost === '[' && labels.has(mark.slice(2, -1).toLowerCase())) {
+      const inner = leave();
+      add({ type: 'linkReference', identifier: mark.slice(2, -1).toLowerCase(), referenceType: 'full', ...inner });
     } else if (/^\\[!-~]$/.test(mark)) addText(mark.slice(1));
+    else if (/^&[a-z]+;$/.test(mark)) addText(decodeNamedCharacterReference(mark.slice(1, -1)) || mark);
     else return undefined;
     if (open.length > 8) return undefined;
   }

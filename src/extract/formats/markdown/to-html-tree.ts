@@ -1,6 +1,6 @@
 import type { Nodes as HtmlNodes, Root as HtmlRoot } from 'hast';
-import type { Code, FootnoteDefinition, FootnoteReference, Html, InlineCode, Root } from 'mdast';
-import { toHast, type Handlers } from 'mdast-util-to-hast';
+import type { Code, Definition, Nodes, FootnoteDefinition, FootnoteReference, Html, InlineCode, Root } from 'mdast';
+import { defaultHandlers, toHast, type Handlers } from 'mdast-util-to-hast';
 import { element, hidden, textAt } from '../format.js';
 import { MDX_HANDLERS } from './mdx-handlers.js';
 
@@ -37,6 +37,11 @@ async function parseRawHtml(tree: HtmlRoot): Promise<HtmlRoot> {
   return raw(tree, { file: new VFile() }) as HtmlRoot;
 }
 
+function definitionsIn(node: Nodes): Definition[] {
+  if (node.type === 'definition') return [node];
+  return 'children' in node && node.type !== 'paragraph' ? node.children.flatMap(definitionsIn) : [];
+}
+
 /** One HTML tree of the Markdown, its raw HTML and its JSX, so that a list or a table means the same in all three. */
 export async function toHtmlTree(root: Root, source: string): Promise<HtmlRoot> {
   const closed = new Set(
@@ -66,6 +71,8 @@ export async function toHtmlTree(root: Root, source: string): Promise<HtmlRoot> 
       element('div', state.all(node), { dataFootnote: node.identifier }),
     footnoteReference: (_state, node: FootnoteReference) => element('sup', [], { dataFootnote: node.identifier }),
   };
-  const tree = toHast(root, { handlers, allowDangerousHtml: true }) as HtmlRoot;
+  // `toHast` first searches the whole tree for link definitions, slowly. It is shown those alone, and then given the page.
+  handlers.root = (state) => defaultHandlers.root(state, root);
+  const tree = toHast({ ...root, children: definitionsIn(root) }, { handlers, allowDangerousHtml: true }) as HtmlRoot;
   return hasRawHtml ? parseRawHtml(tree) : tree;
 }
