@@ -48,8 +48,10 @@ export function applyBaseline(
   all: Finding[],
   baseline: Listed[],
   wasEvaluated: (item: Accepted) => boolean,
+  presentId: (id: string) => string,
 ): Pick<Matrix, 'findings' | 'baselined'> {
-  const listed = new Map(baseline.map((item) => [keyOf(item), item]));
+  const today = (item: Listed): Listed => (item.id ? { ...item, id: presentId(item.id) } : item);
+  const listed = new Map(baseline.map((item) => [keyOf(today(item)), item]));
   const unseen = new Map(listed);
   const findings: Finding[] = [];
   const baselined: Finding[] = [];
@@ -59,7 +61,7 @@ export function applyBaseline(
     (key !== undefined && listed.has(key) ? baselined : findings).push(finding);
   }
   for (const item of unseen.values()) {
-    if (NEVER_ACCEPTED.includes(item.code) || wasEvaluated(item)) findings.push(staleFinding(item));
+    if (NEVER_ACCEPTED.includes(item.code) || wasEvaluated(today(item))) findings.push(staleFinding(item));
   }
   return { findings, baselined };
 }

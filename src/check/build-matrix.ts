@@ -3,6 +3,7 @@ import type { Matrix, MatrixRequirement, MatrixSpec } from '../model/matrix.js';
 import type { Requirement } from '../model/requirement.js';
 import type { Claim, Claims } from './claim.js';
 import { collectFindings } from './collect-findings.js';
+import { fatesOf } from './fates.js';
 import type { CheckInputs, SpecInputs } from './inputs.js';
 import { fillAnchor, linksOf } from './links.js';
 import { settleClaims } from './settle-claims.js';
@@ -43,6 +44,7 @@ function rowOf(
     note: claim.note,
     issue: claim.issue,
     sameAs: claim.sameAs,
+    awaitsReview: claim.awaitsReview,
     tests: claim.tests,
     verdict: null,
     met: claim.status === 'tested' && !faulty,
@@ -84,14 +86,16 @@ function buildSpec(
         totals: totalsOf(onPage.get(page.page)),
       })),
       retired: file?.retired ?? [],
+      lastChange: file?.lastChange,
     },
   };
 }
 
 /** The whole check, as a pure function. */
 export function buildMatrix(inputs: CheckInputs): Matrix {
-  const { claims, findings: unclaimed } = settleClaims(inputs);
-  const { findings, baselined } = collectFindings(inputs, claims, unclaimed);
+  const fateOf = fatesOf(inputs.specs);
+  const { claims, findings: unclaimed } = settleClaims(inputs, fateOf);
+  const { findings, baselined } = collectFindings(inputs, claims, unclaimed, fateOf);
   const faulty = new Set(
     [...findings, ...baselined].filter(({ severity }) => severity === 'error').map(({ id }) => id),
   );

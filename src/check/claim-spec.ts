@@ -1,15 +1,19 @@
+import type { Fate } from '../changes/history.js';
 import { groupBy } from '../model/collections.js';
 import { isStub, type Entry } from '../model/entry.js';
 import type { Finding } from '../model/finding.js';
 import { applyRules } from './apply-rules.js';
 import type { Cite } from './cite-tests.js';
-import type { Claim, Claims } from './claim.js';
+import { specOfId, type Claim, type Claims } from './claim.js';
+import { presentId, type FateOf } from './fates.js';
 import type { SpecInputs } from './inputs.js';
+import { needsReview, wasRemoved } from './retired-findings.js';
 
 export interface Lookups {
   cite: Cite;
-  /** The name of the spec that has this id. */
-  ownerOf: (id: string) => string | undefined;
+  fateOf: FateOf;
+  /** The specs whose requirements are unknown. */
+  unread: Set<string>;
   hint: (id: string) => string;
 }
 
@@ -19,14 +23,14 @@ const severityOf = (entry: Entry): Finding['severity'] => (isStub(entry) ? 'warn
 function duplicate(entry: Entry, first: Entry): Finding {
   const { id, place } = entry;
   const stub = isStub(entry);
-  const message = `${id} is already listed at ${first.place.file}:${first.place.line}.`;
+  const message = `${id} is already listed${first.id === id ? '' : `, as ${first.id},`} at ${first.place.file}:${first.place.line}.`;
   const remedy = stub ? 'Remove this stub.' : 'Merge the two entries into one.';
   return { code: 'duplicate-id', severity: severityOf(entry), message, remedy, id, ...place };
 }
 
-function stale(entry: Entry, spec: string, { ownerOf, hint }: Lookups): Finding {
+function stale(entry: Entry, spec: string, { fateOf, hint }: Lookups): Finding {
   const { id, place } = entry;
-  const owner = ownerOf(id);
+  const owner = fateOf(id).kind !== 'unknown' && specOfId(id);
   const remedy = owner
     ? `It belongs to the spec "${owner}": move the entry to that mapping.`
     : `${hint(id)}If the sentence was reworded, move the entry to its new id; if it is gone, remove the entry.`;
@@ -35,8 +39,8 @@ function stale(entry: Entry, spec: string, { ownerOf, hint }: Lookups): Finding 
 }
 
 /** The claim of an entry that is no stub. One that is invalid or has a rival gives no status. */
-function claimOf(entry: Entry, rivals: Entry[], faults: Finding[], cite: Cite): Claim {
-  const { id, place, status, sameAs, reason, note, issue } = entry;
+function claimOf(id: string, entry: Entry, rivals: Entry[], faults: Finding[], cite: Cite): Claim {
+  const { place, status, sameAs, reason, note, issue } = entry;
   const cited = cite(rivals.length > 0 ? [entry, ...rivals].flatMap(({ tests }) => tests ?? []) : entry.tests, { id });
   const findings = [...faults, ...rivals.map((rival) => duplicate(rival, entry)), ...cited.findings];
   if (entry.invalid || rivals.length > 0) {
@@ -56,6 +60,21 @@ function claimOf(entry: Entry, rivals: Entry[], faults: Finding[], cite: Cite): 
   };
 }
 
+/** The finding for an entry or stub that counts for no present requirement of its spec. */
+function outdated(entry: Entry, fate: Fate, spec: string, lookups: Lookups): Finding {
+  const about = { id: entry.id, ...entry.place };
+  if (isStub(entry) && 'was' in fate) {
+    const message = `This stub is for ${entry.id}, which was ${fate.kind}.`;
+    return { code: 'stale-id', severity: 'warning', message, remedy: 'Run `spec-matrix sync`.', ...about };
+  }
+  if (fate.kind === 'reworded') return { ...needsReview(fate), ...about };
+  if (fate.kind !== 'removed') return stale(entry, spec, lookups);
+  return {
+    ...wasRemoved(fate, 'Move what is still of use to another entry. `spec-matrix sync --prune` deletes this one.'),
+    ...about,
+  };
+}
+
 /**
  * Gives each requirement of one spec the claim of its entry, or else of a rule; `sameAs` is not yet followed.
  * `findings` holds those that belong to no claim.
@@ -69,24 +88,37 @@ export function claimSpec(
   const faults = groupBy(mapping.findings, ({ id }) => id);
   const findings = [...(faults.get(undefined) ?? []), ...(ruled?.findings ?? [])];
   const stubs = new Map<string, Entry>();
+  const inReview = new Map<string, Entry>();
 
-  for (const [id, listed] of groupBy(mapping.entries, (entry) => entry.id)) {
+  for (const [id, listed] of groupBy(mapping.entries, (entry) => presentId(entry.id, lookups.fateOf))) {
     const [entry, ...rivals] = listed.filter((candidate) => !isStub(candidate));
     const first = entry ?? listed[0];
     if (!first) continue;
-    for (const other of listed) if (other !== first && isStub(other)) findings.push(duplicate(other, first));
-    const claim = entry && claimOf(entry, rivals, faults.get(id) ?? [], lookups.cite);
-    if (lookups.ownerOf(id) !== spec.name) {
-      if (file) findings.push(stale(first, spec.name, lookups));
-      findings.push(...(claim?.findings ?? []));
-    } else if (claim) claims.set(id, claim);
-    else stubs.set(id, first);
+    for (const other of listed) {
+      if (other !== first && other.id === first.id && isStub(other)) findings.push(duplicate(other, first));
+    }
+    const ownFaults = [...new Set(listed.map((item) => item.id))].flatMap((written) => faults.get(written) ?? []);
+    const claim = entry && claimOf(id, entry, rivals, ownFaults, lookups.cite);
+    const fate = specOfId(id) === spec.name ? lookups.fateOf(first.id) : ({ kind: 'unknown' } as const);
+    if (
+      fate.kind === 'current' ||
+      fate.kind === 'moved' ||
+      (!claim && fate.kind === 'reworded' && fate.requirement.id === id)
+    ) {
+      if (claim) claims.set(id, claim);
+      else stubs.set(id, first);
+      continue;
+    }
+    if (file) findings.push(outdated(first, fate, spec.name, lookups));
+    findings.push(...(claim?.findings ?? []));
+    if (claim && fate.kind === 'reworded') inReview.set(fate.requirement.id, first);
   }
 
   for (const { id } of file?.requirements ?? []) {
     if (claims.has(id)) continue;
-    const stub = stubs.get(id);
-    const claim = ruled?.claims.get(id) ?? { status: 'unmapped', mappedAt: stub?.place, tests: [], findings: [] };
+    const [stub, waiting] = [stubs.get(id), inReview.get(id)];
+    const unmapped: Claim = { status: 'unmapped', mappedAt: (waiting ?? stub)?.place, tests: [], findings: [] };
+    const claim = waiting ? { ...unmapped, awaitsReview: waiting.id } : (ruled?.claims.get(id) ?? unmapped);
     const remarks = { note: stub?.note ?? claim.note, issue: stub?.issue ?? claim.issue };
     claims.set(id, { ...claim, ...remarks, uncertain: mapping.rulesIncomplete });
   }

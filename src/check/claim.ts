@@ -4,7 +4,7 @@ import type { MatrixRequirement } from '../model/matrix.js';
 /** What the mapping says of one requirement, and what is wrong with that. */
 export interface Claim extends Pick<
   MatrixRequirement,
-  'status' | 'origin' | 'mappedAt' | 'reason' | 'note' | 'issue' | 'sameAs' | 'tests'
+  'status' | 'origin' | 'mappedAt' | 'reason' | 'note' | 'issue' | 'sameAs' | 'awaitsReview' | 'tests'
 > {
   /** All but `gap` and `unmapped`, which follow from the status and the requirement's own level. */
   findings: Finding[];

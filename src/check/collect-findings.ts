@@ -5,6 +5,7 @@ import type { Matrix } from '../model/matrix.js';
 import { applyBaseline } from './baseline.js';
 import type { Claims } from './claim.js';
 import { evaluatedBy } from './evaluated.js';
+import { presentId, type FateOf } from './fates.js';
 import { gapFinding, mustGapCodes } from './gaps.js';
 import type { CheckInputs } from './inputs.js';
 
@@ -23,6 +24,7 @@ export function collectFindings(
   inputs: CheckInputs,
   claims: Claims,
   unclaimed: Finding[],
+  fateOf: FateOf,
 ): Pick<Matrix, 'findings' | 'baselined'> {
   const all = [...inputs.findings, ...unclaimed];
   const outsideLevels: Finding[] = [];
@@ -42,8 +44,11 @@ export function collectFindings(
   }
 
   // The flag acts after the baseline, so that it never changes what is stale.
-  const { findings, baselined } = applyBaseline(all, inputs.baseline, evaluatedBy(inputs, claims));
-  const isForced = ({ id, code }: Finding): boolean => inexcusable.get(id)?.includes(code) ?? false;
+  const { findings, baselined } = applyBaseline(all, inputs.baseline, evaluatedBy(inputs, claims), (id) =>
+    presentId(id, fateOf),
+  );
+  const isForced = ({ id, successor, code }: Finding): boolean =>
+    [id, successor].some((about) => inexcusable.get(about)?.includes(code));
   return {
     findings: inOrder([...findings, ...[...baselined, ...outsideLevels].filter(isForced).map(forced)]),
     baselined: inOrder(baselined.filter((finding) => !isForced(finding))),

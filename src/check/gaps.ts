@@ -9,7 +9,8 @@ const QUOTED_LENGTH = 200;
 /** The `unmapped` or `gap` finding that a claim's status calls for. `sentence` is the place to show with no stub. */
 export function gapFinding({ id, level, text }: Requirement, claim: Claim, sentence: Place): Finding | undefined {
   const { status, sameAs, reason = '' } = claim;
-  if (claim.broken || (status !== 'unmapped' && status !== 'gap' && status !== 'partial')) return undefined;
+  if (claim.broken || claim.awaitsReview || (status !== 'unmapped' && status !== 'gap' && status !== 'partial'))
+    return undefined;
   const subject = `${id} (${level})${sameAs ? `, the same as ${sameAs},` : ''}`;
   const common = { id, ...(claim.mappedAt ?? sentence) };
   if (status === 'unmapped') {
@@ -28,7 +29,7 @@ export function gapFinding({ id, level, text }: Requirement, claim: Claim, sente
 /** The findings that show a MUST to be unchecked, and that `--fail-on-must-gap` therefore lets nothing excuse. */
 export function mustGapCodes({ level }: Requirement, { status, tests }: Claim): FindingCode[] {
   if (!isMust(level)) return [];
-  if (status !== 'tested') return ['unmapped', 'gap', 'stale-id'];
+  if (status !== 'tested') return ['unmapped', 'gap', 'stale-id', 'needs-review'];
   const hasUsableTest = tests.some(({ file, mark }) => file !== undefined && !mark);
   return hasUsableTest ? [] : ['missing-test', 'ambiguous-test', 'skipped-test'];
 }

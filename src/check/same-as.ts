@@ -1,5 +1,8 @@
 import type { Finding } from '../model/finding.js';
 import { specOfId, type Claim, type Claims } from './claim.js';
+import type { Lookups } from './claim-spec.js';
+import { presentId } from './fates.js';
+import { needsReview } from './retired-findings.js';
 
 const LOOP_SHOWN = 6;
 
@@ -34,16 +37,14 @@ function takeOn(id: string, claim: Claim, target: Claim): Claim {
     reason: claim.reason ?? target.reason,
     tests: [...claim.tests, ...target.tests.filter(({ ref }) => !own.has(ref))],
     findings: [...claim.findings, ...inherited],
+    awaitsReview: target.awaitsReview,
     broken: target.broken,
     uncertain: target.uncertain,
   };
 }
 
-/**
- * The claims of all entries with `sameAs`, each followed to the end of its chain. `unread` names the specs whose
- * requirements are unknown.
- */
-export function followSameAs(claims: Claims, unread: Set<string>, hint: (id: string) => string): Claims {
+/** The claims of all entries with `sameAs`, each followed to the end of its chain. */
+export function followSameAs(claims: Claims, { unread, hint, fateOf }: Lookups): Claims {
   const followed: Claims = new Map();
   for (const [start, { sameAs }] of claims) {
     if (sameAs === undefined) continue;
@@ -52,15 +53,18 @@ export function followSameAs(claims: Claims, unread: Set<string>, hint: (id: str
     let at = start;
     for (let claim = claims.get(at); claim?.sameAs && !followed.has(at) && !chain.has(at); claim = claims.get(at)) {
       chain.set(at, [claim, claim.sameAs]);
-      at = claim.sameAs;
+      at = presentId(claim.sameAs, fateOf);
     }
     const ids = [...chain.keys()];
     const loop = chain.has(at) ? ids.slice(ids.indexOf(at)) : [];
     const looping = new Set(loop);
 
-    for (const [id, [claim, targetId]] of [...chain].reverse()) {
+    for (const [id, [claim, written]] of [...chain].reverse()) {
+      const [targetId, fate] = [presentId(written, fateOf), fateOf(written)];
       const target = followed.get(targetId) ?? claims.get(targetId);
       if (looping.has(id)) followed.set(id, inLoop(id, claim, loop));
+      else if (fate.kind === 'reworded')
+        followed.set(id, { ...broken(claim, { ...needsReview(fate), id, ...claim.mappedAt }), awaitsReview: written });
       else if (target) followed.set(id, takeOn(id, claim, target));
       else if (unread.has(specOfId(targetId))) followed.set(id, { ...broken(claim), uncertain: true });
       else followed.set(id, withoutTarget(id, claim, targetId, hint(targetId)));

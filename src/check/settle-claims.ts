@@ -3,17 +3,17 @@ import { excuseAlternatives } from './any-of.js';
 import { citer } from './cite-tests.js';
 import { claimSpec } from './claim-spec.js';
 import type { Claims } from './claim.js';
+import type { FateOf } from './fates.js';
 import { idHinter } from './id-hints.js';
 import type { CheckInputs } from './inputs.js';
+import { addNamings, namingsIn } from './named-by-tests.js';
 import { followSameAs } from './same-as.js';
 
 /** The final claim of every requirement. `findings` holds those that belong to no requirement's claim. */
-export function settleClaims({ specs, tests }: CheckInputs): { claims: Claims; findings: Finding[] } {
-  const owners = new Map<string, string>();
-  for (const { spec, file } of specs) for (const { id } of file?.requirements ?? []) owners.set(id, spec.name);
+export function settleClaims({ specs, tests }: CheckInputs, fateOf: FateOf): { claims: Claims; findings: Finding[] } {
   const unread = new Set(specs.filter(({ file }) => !file).map(({ spec }) => spec.name));
-  const ids = [...owners.keys()];
-  const lookups = { cite: citer(tests), ownerOf: (id: string) => owners.get(id), hint: idHinter(ids) };
+  const ids = specs.flatMap(({ file }) => file?.requirements.map(({ id }) => id) ?? []);
+  const lookups = { cite: citer(tests), fateOf, unread, hint: idHinter(ids) };
 
   const claims: Claims = new Map();
   const adopt = (more: Claims): void => more.forEach((claim, id) => claims.set(id, claim));
@@ -23,11 +23,13 @@ export function settleClaims({ specs, tests }: CheckInputs): { claims: Claims; f
     return own.findings;
   });
 
+  const unnamed = addNamings(claims, namingsIn(tests), lookups);
+
   // An alternative may be tested through sameAs, and sameAs may lead to an excused alternative: so it is followed twice.
-  const followed = followSameAs(claims, unread, () => '');
+  const followed = followSameAs(claims, { ...lookups, hint: () => '' });
   for (const { file } of specs) {
     adopt(excuseAlternatives(file?.requirements ?? [], (id) => followed.get(id) ?? claims.get(id)));
   }
-  adopt(followSameAs(claims, unread, idHinter(ids)));
-  return { claims, findings };
+  adopt(followSameAs(claims, { ...lookups, hint: idHinter(ids) }));
+  return { claims, findings: [...findings, ...unnamed] };
 }

@@ -2,10 +2,13 @@ import { Command, CommanderError, Option } from 'commander';
 import { packageVersion } from '../files/package.js';
 import { InputError } from '../model/input-error.js';
 import type { CommandDefinition } from './command.js';
+import { DAILY_COMMANDS } from './daily-commands.js';
+import { EDITING_COMMANDS } from './editing-commands.js';
 import { EXIT, type ExitStatus, type Io } from './io.js';
 import { EXTRACT_COMMAND, MATRIX_COMMAND, PIPELINE_COMMANDS } from './pipeline-commands.js';
+import { UPGRADE_COMMANDS } from './upgrade-commands.js';
 
-export const COMMANDS: CommandDefinition[] = PIPELINE_COMMANDS;
+export const COMMANDS: CommandDefinition[] = [...PIPELINE_COMMANDS, ...UPGRADE_COMMANDS, ...EDITING_COMMANDS, ...DAILY_COMMANDS];
 
 export type Executable = 'spec-matrix' | 'extract-requirements';
 
@@ -62,7 +65,7 @@ export async function runProgram(
   const start = async (command: Command, definition: CommandDefinition): Promise<void> => {
     const { run } = await definition.load();
     await onLoaded?.();
-    status = await run(io, command.optsWithGlobals() as never, command.args);
+    status = await run(io, command.optsWithGlobals<never>(), command.args);
   };
 
   if (executable === 'extract-requirements') {

@@ -48,8 +48,11 @@ export async function extractFrom(
     ? { repo: lock.repo, ref: lock.ref, commit: lock.commit, path: lock.path }
     : { dir: spec.dir && spec.location.normalize() };
   const source: SpecSource = { ...origin, pages: extraction.pages };
+  const history = previous
+    ? (await import('../changes/retire.js')).nextHistory(previous, { requirements, source })
+    : { retired: [] };
   return {
-    file: { version: 1, spec: spec.name, source, requirements, setAside, retired: previous?.retired ?? [] },
+    file: { version: 1, spec: spec.name, source, requirements, setAside, ...history },
     warnings: [
       ...problems.warnings,
       ...warnings.map((warning) => ({ ...warning, file: posix.join(folder, warning.file) })),

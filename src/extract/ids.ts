@@ -1,8 +1,7 @@
 import { sha256 } from '../files/hash.js';
 import { groupBy } from '../model/collections.js';
 import type { Requirement } from '../model/requirement.js';
-import { wordingOf } from '../model/wording.js';
-import { unnumbered } from './sections.js';
+import { unnumbered, wordingOf } from '../model/wording.js';
 
 type Sentence = Pick<Requirement, 'text' | 'page' | 'section' | 'context'>;
 

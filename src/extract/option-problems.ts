@@ -3,12 +3,12 @@ import { locate } from '../files/json5-tree.js';
 import { readTextIfExists } from '../files/read.js';
 import type { Finding } from '../model/finding.js';
 import { didYouMean, shorten } from '../model/phrases.js';
+import { unnumbered } from '../model/wording.js';
 import { CONFIG_FILE } from '../project/layout.js';
 import type { Spec } from '../project/project.js';
 import type { Extraction, ExtractWarning } from './extract-pages.js';
 import { comparable, quoteMatcher } from './extras.js';
 import { headingMatcher } from './informative.js';
-import { unnumbered } from './sections.js';
 
 type PlaceOf = (option: 'extra' | 'informative', index: number) => { file: string; line: number };
 

@@ -1,3 +1,4 @@
+import { unnumbered } from '../model/wording.js';
 import type { SpecConfig } from '../project/config.js';
 import { anchorMaker } from './anchors.js';
 import { headingMatcher } from './informative.js';
@@ -6,11 +7,6 @@ export interface Section {
   path: string[];
   anchor: string;
   informative: boolean;
-}
-
-/** A heading without its number, which changes whenever a section is put before it. */
-export function unnumbered(heading: string): string {
-  return heading.replace(/^(?:Appendix [A-Z]\.?|(?:[A-Z](?=\.)|\d+)(?:\.\d+)*\.?) +/, '');
 }
 
 /** Follows the headings of one page: each call enters the next section. */

@@ -18,6 +18,12 @@ export function parseEntry(member: MemberNode, file: string): { entry: Entry; fa
   const misspelt = reader.faults.length > 0;
   const entry: Entry = { id, place, ...parseClaim(reader), sameAs: reader.text('sameAs') };
 
+  const generation = reader.text('generation', { number: true });
+  if (generation !== undefined) {
+    if (/^[1-9]\d*$/.test(generation)) entry.generation = Number(generation);
+    else reader.fault('generation', 'has a generation that is no count', 'Remove it, and run `spec-matrix accept`.');
+  }
+
   if (reader.has('sameAs')) {
     if (reader.has('status')) {
       reader.fault('status', 'has both a status and sameAs', 'Remove one: sameAs takes on the status of its target.');

@@ -18,6 +18,10 @@ const entrySchema = fields({
   status: optional(v.picklist(ENTRY_STATUSES), 'By default, tested.'),
   reason: optional(text, 'Why it has this status. Every status but tested needs one.'),
   sameAs: optional(text, 'The id of a requirement whose status, tests and findings this one takes on.'),
+  generation: optional(
+    v.pipe(v.number(), v.integer(), v.minValue(1)),
+    'Written by accept, where an id came back for another sentence.',
+  ),
   ...remarks,
 });
 

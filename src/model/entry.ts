@@ -36,6 +36,8 @@ export interface Entry {
   status?: EntryStatus;
   tests?: Citation[];
   sameAs?: string;
+  /** Which use of its id it means, where a retired id came back for another sentence. The first is 1. */
+  generation?: number;
   reason?: string;
   note?: string;
   issue?: string;

@@ -14,6 +14,7 @@ export const FINDING_CODES = [
   'vacuous-test',
   'flaky-test',
   'unreadable-test-file',
+  'loose-covers',
   'gap',
   'unmapped',
   'stale-baseline',
@@ -36,6 +37,8 @@ export interface Finding {
   rule?: string;
   /** The requirement that `id` took it from, through `sameAs`. */
   via?: string;
+  /** On `needs-review`: the sentence that took the place of `id`. */
+  successor?: string;
   /** On `stale-baseline`: the item of the baseline. */
   listed?: Accepted;
   /** Relative to the project's root, with forward slashes. */

@@ -1,6 +1,6 @@
 import type { Place, Status } from './entry.js';
 import type { Finding } from './finding.js';
-import type { Level, Page, Requirement, Retired } from './requirement.js';
+import type { LastChange, Level, Page, Requirement, Retired } from './requirement.js';
 import type { Outcome, TestMark } from './test.js';
 
 /** A test that a requirement relies on. It has no `file` when the reference names no single test. */
@@ -19,13 +19,15 @@ export interface MatrixRequirement extends Requirement {
   url?: string;
   status: Status;
   /** What gave the status; absent when `unmapped`. */
-  origin?: 'entry' | 'rule' | 'any-of';
+  origin?: 'entry' | 'covers' | 'rule' | 'any-of';
   /** Where its entry, stub or rule stands. */
   mappedAt?: Place;
   reason?: string;
   note?: string;
   issue?: string;
   sameAs?: string;
+  /** The retired id whose entry or `@covers` waits for `accept` before it counts here. */
+  awaitsReview?: string;
   tests: CitedTest[];
   /** The worst outcome of its tests; null without results or without tests. */
   verdict: Outcome | null;
@@ -61,6 +63,7 @@ export interface MatrixSpec {
   totals: Totals;
   pages: (Page & { url?: string; totals: Totals })[];
   retired: Retired[];
+  lastChange?: LastChange;
 }
 
 /** The result of a check. Every output renders this value and computes no status of its own. */

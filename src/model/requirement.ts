@@ -82,6 +82,15 @@ export interface SpecSource {
   pages: Page[];
 }
 
+/** The last time that the ids or the commit changed. */
+export interface LastChange {
+  from: Pick<SpecSource, 'ref' | 'commit'>;
+  /** The ids that follow no retired one. */
+  added: string[];
+  /** How many records at the end of `retired` it made. */
+  retired: number;
+}
+
 export interface RequirementsFile {
   version: 1;
   spec: string;
@@ -89,4 +98,5 @@ export interface RequirementsFile {
   requirements: Requirement[];
   setAside: SetAside[];
   retired: Retired[];
+  lastChange?: LastChange;
 }

@@ -1,6 +1,12 @@
 /** Why a declared test cannot count as coverage: it never runs, is unwritten, or is expected to fail. */
 export type TestMark = 'skip' | 'todo' | 'fails';
 
+/** A requirement that a test names with `@covers`, and the line where it does. */
+export interface Covers {
+  id: string;
+  line: number;
+}
+
 /** One test as its source file writes it. A parameterised test is one declaration. */
 export interface Declaration {
   /** Enclosing groups, outermost first. */
@@ -14,6 +20,7 @@ export interface Declaration {
   onlyLine?: number;
   /** It stands for several cases, or its name or a group's is computed. */
   parameterised?: true;
+  covers?: Covers[];
 }
 
 export interface Test extends Declaration {

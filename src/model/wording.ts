@@ -11,3 +11,8 @@ export function wordingOf(text: string): string {
     .replace(/(?<![ .,;:!?。])[ .,;:!?。]+$/, '')
     .trim();
 }
+
+/** A heading without its number, which changes whenever a section is put before it. */
+export function unnumbered(heading: string): string {
+  return heading.replace(/^(?:Appendix [A-Z]\.?|(?:[A-Z](?=\.)|\d+)(?:\.\d+)*\.?) +/, '');
+}

@@ -43,6 +43,13 @@ export const requirementsSchema = v.looseObject({
   ),
   setAside: v.array(v.looseObject({ page: v.string(), line, keyword: v.string(), why: v.picklist(SET_ASIDE_REASONS) })),
   retired: v.array(v.looseObject({ ...sentence, change: v.picklist(CHANGES), successor: optionalText })),
+  lastChange: v.optional(
+    v.looseObject({
+      from: v.looseObject({ ref: optionalText, commit: optionalText }),
+      added: v.array(v.string()),
+      retired: v.pipe(v.number(), v.integer(), v.minValue(0)),
+    }),
+  ),
 });
 
 export function parseRequirements(text: string, file: string): RequirementsFile {

@@ -1,6 +1,6 @@
 import type { Nodes as HtmlNodes, Root as HtmlRoot } from 'hast';
 import type { Code, Definition, Nodes, FootnoteDefinition, FootnoteReference, Html, InlineCode, Root } from 'mdast';
-import { defaultHandlers, toHast, type Handlers } from 'mdast-util-to-hast';
+import { toHast, type Handlers } from 'mdast-util-to-hast';
 import { element, hidden, textAt } from '../format.js';
 import { MDX_HANDLERS } from './mdx-handlers.js';
 
@@ -72,7 +72,7 @@ export async function toHtmlTree(root: Root, source: string): Promise<HtmlRoot> 
     footnoteReference: (_state, node: FootnoteReference) => element('sup', [], { dataFootnote: node.identifier }),
   };
   // `toHast` first searches the whole tree for link definitions, slowly. It is shown those alone, and then given the page.
-  handlers.root = (state) => defaultHandlers.root(state, root);
+  handlers.root = (state) => state.wrap(state.all(root));
   const tree = toHast({ ...root, children: definitionsIn(root) }, { handlers, allowDangerousHtml: true }) as HtmlRoot;
   return hasRawHtml ? parseRawHtml(tree) : tree;
 }

@@ -1,0 +1,54 @@
+import type { Citation } from '../model/entry.js';
+import type { Finding } from '../model/finding.js';
+import type { Test } from '../model/test.js';
+import { specOfId, type Claims } from './claim.js';
+import type { Lookups } from './claim-spec.js';
+import { needsReview, wasRemoved } from './retired-findings.js';
+
+/** A test that names a requirement itself, in place of being cited by an entry. */
+export interface Naming extends Citation {
+  id: string;
+}
+
+export function namingsIn(tests: Test[]): Naming[] {
+  return tests.flatMap(({ ref, file, covers = [] }) =>
+    covers.map(({ id, line }) => ({ id, ref, place: { file, line } })),
+  );
+}
+
+/** Adds each naming test to its requirement, which it makes `tested` unless an entry says otherwise. Changes `claims`. */
+export function addNamings(claims: Claims, namings: Naming[], { cite, fateOf, hint, unread }: Lookups): Finding[] {
+  const findings: Finding[] = [];
+  for (const naming of namings) {
+    const fate = fateOf(naming.id);
+    const about = { id: naming.id, test: naming.ref, ...naming.place };
+    if (fate.kind === 'removed') findings.push({ ...wasRemoved(fate, 'Take its id out of the test.'), ...about });
+    else if (fate.kind === 'unknown') {
+      const message = `This test covers ${naming.id}, and there is no such requirement.`;
+      const remedy = `${hint(naming.id)}Name a present id, or take this one out.`;
+      if (!unread.has(specOfId(naming.id)))
+        findings.push({ code: 'stale-id', severity: 'error', message, remedy, ...about });
+    } else {
+      const { id } = fate.requirement;
+      const claim = claims.get(id);
+      if (!claim) continue;
+      const isSettled = claim.origin === 'entry' || claim.origin === 'covers' || claim.broken;
+      if (fate.kind === 'reworded') {
+        findings.push({ ...needsReview(fate), ...about });
+        if (!isSettled) claims.set(id, { status: 'unmapped', tests: [], findings: [], awaitsReview: naming.id });
+      } else if (!claim.tests.some(({ ref }) => ref === naming.ref)) {
+        const cited = cite([naming], { id });
+        const named = {
+          status: 'tested',
+          origin: 'covers',
+          mappedAt: naming.place,
+          reason: undefined,
+          awaitsReview: undefined,
+        } as const;
+        const tests = [...claim.tests, ...cited.tests];
+        claims.set(id, { ...claim, ...(!isSettled && named), tests, findings: [...claim.findings, ...cited.findings] });
+      }
+    }
+  }
+  return findings;
+}
