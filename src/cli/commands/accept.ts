@@ -1,0 +1,100 @@
+import { createInterface } from 'node:readline';
+import { wordDiff } from '../../changes/word-diff.js';
+import { InputError } from '../../model/input-error.js';
+import { plural } from '../../model/phrases.js';
+import type { Requirement, Retired } from '../../model/requirement.js';
+import { loadProject, type Project } from '../../project/project.js';
+import { acceptRewordings, pendingRewordings, type Rewording } from '../../upkeep/accept.js';
+import { EXIT, paint, printable, printJson, type ExitStatus, type Io } from '../io.js';
+import { formatWordDiff } from '../print-word-diff.js';
+
+const placeOf = ({ page, section }: Retired | Requirement): string => [page, ...section].join(' > ');
+
+function formatRewording(io: Io, rewording: Rewording): string {
+  const { from, to, was, now, status, reason, sameAs, note, tests, followers } = rewording;
+  const level = was.level === now.level ? now.level : paint(io, 'yellow', `${was.level} → ${now.level}`);
+  const details = [
+    placeOf(was) === placeOf(now) ? `in ${placeOf(now)}` : `was in ${placeOf(was)}\n  now in ${placeOf(now)}`,
+    was.context !== now.context && was.context && `old context: ${was.context}`,
+    now.context && `context: ${now.context}`,
+    status && status !== 'tested' && `${status}: ${reason}`,
+    sameAs && `same as ${sameAs}`,
+    note && `note: ${note}`,
+    ...tests.map((ref) => `test: ${ref}`),
+    ...followers.map((id) => `${id} is the same as this`),
+  ];
+  const lines = details.map((line) => (line ? `  ${printable(line)}\n` : '')).join('');
+  const ids = from === to ? `${from} (the id came back for another sentence)` : `${from} → ${to}`;
+  return `${paint(io, 'bold', printable(ids))}  ${level}\n  ${formatWordDiff(io, wordDiff(was.text, now.text))}\n${lines}`;
+}
+
+/** Each yes is saved at once, so that leaving loses nothing. */
+async function stepThrough(
+  io: Io,
+  terminal: NonNullable<Io['terminal']>,
+  project: Project,
+  pending: Rewording[],
+): Promise<void> {
+  const reader = createInterface(terminal);
+  reader.on('SIGINT', () => reader.close());
+  const lines = reader[Symbol.asyncIterator]();
+  let closed = false;
+  reader.on('close', () => (closed = true));
+  reader.setPrompt('Does the mapping still hold? [y]es, [N]o, [q]uit: ');
+  const ask = async (): Promise<string> => {
+    if (!closed) reader.prompt();
+    const line = await lines.next();
+    const answer = line.done ? 'q' : line.value.trim().toLowerCase();
+    return /^(y|yes|n|no|q|quit|)$/.test(answer) ? answer.charAt(0) : ask();
+  };
+  let accepted = 0;
+  try {
+    for (const [index, rewording] of pending.entries()) {
+      io.stdout(`\n[${index + 1}/${pending.length}] ${formatRewording(io, rewording)}`);
+      const answer = await ask();
+      if (answer === 'q') break;
+      if (answer !== 'y') continue;
+      try {
+        await acceptRewordings(project, [rewording.from]);
+        accepted++;
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        io.stderr(`${paint(io, 'red', 'error')}: ${printable(`${error.message} ${error.remedy}`)}\n`);
+      }
+    }
+  } finally {
+    reader.close();
+  }
+  io.stdout(`\nAccepted ${accepted} of ${plural(pending.length, 'rewording')}.\n`);
+}
+
+export async function run(io: Io, { json }: { json?: boolean }, ids: string[]): Promise<ExitStatus> {
+  const project = loadProject(io.cwd);
+  if (ids.length > 0) {
+    const result = await acceptRewordings(project, ids);
+    const shown = result.accepted.map((rewording) => `${formatRewording(io, rewording)}\n`).join('');
+    if (json) printJson(io, { version: 1, ...result });
+    else io.stdout(`${shown}Accepted ${plural(result.accepted.length, 'rewording')}.\n`);
+    return EXIT.clean;
+  }
+
+  const pending = await pendingRewordings(project);
+  if (pending.length === 0) {
+    if (json) printJson(io, { version: 1, accepted: [], files: [], mended: 0 });
+    else io.stdout('No rewording waits for review.\n');
+    return EXIT.clean;
+  }
+  if (io.terminal && !json) {
+    await stepThrough(io, io.terminal, project, pending);
+    return EXIT.clean;
+  }
+  const message = `No id was given, and ${plural(pending.length, 'rewording waits', 'rewordings wait')} for review.`;
+  const remedy =
+    'Name those whose mapping still holds: `spec-matrix accept ID…`. On a terminal, it steps through them.';
+  if (json) {
+    printJson(io, { version: 1, error: { message, remedy }, pending });
+    return EXIT.badInput;
+  }
+  io.stdout(pending.map((rewording) => `${formatRewording(io, rewording)}\n`).join(''));
+  throw new InputError(message, { remedy });
+}

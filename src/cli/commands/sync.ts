@@ -1,0 +1,25 @@
+import { loadProject } from '../../project/project.js';
+import { commitChanges } from '../../upkeep/draft.js';
+import { planSync } from '../../upkeep/sync.js';
+import { EXIT, printJson, type ExitStatus, type Io } from '../io.js';
+import { formatSync } from '../print-sync.js';
+import { withProgress } from '../progress.js';
+
+interface Options {
+  prune?: boolean;
+  dryRun?: boolean;
+  check?: boolean;
+  all?: boolean;
+  json?: boolean;
+}
+
+export async function run(io: Io, options: Options): Promise<ExitStatus> {
+  const { prune, check, all, json } = options;
+  const dryRun = Boolean(options.dryRun ?? check);
+  const project = loadProject(io.cwd);
+  const { report, changes } = await withProgress(io, (onProgress) => planSync(project, { prune, onProgress }));
+  if (!dryRun) await commitChanges(project.root, changes);
+  if (json) printJson(io, { version: 1, dryRun, ...report });
+  else io.stdout(formatSync(io, report, { dryRun, all }));
+  return check && changes.length > 0 ? EXIT.findings : EXIT.clean;
+}

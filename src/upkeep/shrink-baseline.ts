@@ -1,0 +1,54 @@
+import { baselineSchema } from '../check/baseline-file.js';
+import { nextBaseline } from '../check/baseline.js';
+import { buildMatrix } from '../check/build-matrix.js';
+import { parseDataFile } from '../files/data-file.js';
+import { formatJson } from '../files/write.js';
+import type { Accepted, Finding } from '../model/finding.js';
+import type { Matrix } from '../model/matrix.js';
+import { BASELINE_FILE } from '../project/layout.js';
+import { awaitsReview, usesOfIds } from './id-uses.js';
+import type { Workspace } from './workspace.js';
+
+export interface Renames {
+  ids?: Map<string, string>;
+  tests?: Map<string, string>;
+}
+
+/** The check as it will be once the draft is written. */
+export function checkDraft({ project, specs, tests, testFindings }: Workspace, baseline: Accepted[] = []): Matrix {
+  return buildMatrix({
+    specs: specs.map((open) => ({
+      spec: open.spec,
+      folder: open.spec.location,
+      file: open.file,
+      mapping: open.mapping(),
+    })),
+    tests,
+    findings: testFindings,
+    baseline,
+    levels: project.config.check.levels,
+  });
+}
+
+/** Re-keys the baseline, and takes out what no longer occurs. It never adds. Gives the number taken out. */
+export function shrinkBaseline(workspace: Workspace, { ids, tests }: Renames = {}): number {
+  const source = workspace.draft.read(BASELINE_FILE);
+  if (source === undefined) return 0;
+  const { $schema, findings: items } = parseDataFile(source, BASELINE_FILE, baselineSchema);
+  const present = items.map((item) => {
+    const id = item.id && (ids?.get(item.id) ?? item.id);
+    const test = item.test && (tests?.get(item.test) ?? item.test);
+    return id === item.id && test === item.test ? item : { ...item, id, test };
+  });
+
+  const matrix = checkDraft(workspace, present);
+  const uses = usesOfIds(workspace);
+  // What was accepted under an id that waits for review is needed again after `accept`.
+  const isMended = ({ listed }: Finding): boolean => listed !== undefined && !awaitsReview(uses.get(listed.id ?? ''));
+  const { accepted, removed } = nextBaseline(present, { ...matrix, findings: matrix.findings.filter(isMended) });
+  if (removed > 0 || present.some((item, at) => item !== items[at])) {
+    const text = formatJson({ $schema, version: 1, findings: accepted });
+    workspace.draft.write(BASELINE_FILE, source.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+  }
+  return removed;
+}
