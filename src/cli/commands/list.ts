@@ -1,0 +1,26 @@
+import { loadProject } from '../../project/project.js';
+import { listRequirements } from '../../search/list-requirements.js';
+import { EXIT, paint, printJson, type ExitStatus, type Io } from '../io.js';
+import { formatLabel } from '../print-requirement.js';
+import { warnOfInputs } from '../print-warnings.js';
+import { describePage, queryOf, type FilterFlags } from '../query-flags.js';
+import { runCheck } from '../run-check.js';
+import { oneLine, paragraph } from '../text-layout.js';
+
+export async function run(io: Io, options: FilterFlags, words: string[]): Promise<ExitStatus> {
+  const matrix = await runCheck(io, loadProject(io.cwd), {});
+  const list = listRequirements(matrix, queryOf(options, words));
+  warnOfInputs(io, matrix.findings);
+  if (options.json) {
+    printJson(io, { version: 1, ...list });
+    return EXIT.clean;
+  }
+  // In a pipe a requirement is one line, for `grep` and `wc`.
+  const rows = list.requirements.map((requirement) => {
+    const label = `${formatLabel(io, requirement)}  ${paint(io, 'dim', oneLine(`${requirement.page}:${requirement.line}`))}`;
+    return `${label}${io.terminal ? '\n' : ''}${paragraph(io, requirement.text)}`;
+  });
+  io.stdout(rows.join(''));
+  io.stderr(`${describePage(rows.length, list, 'requirement')}\n`);
+  return EXIT.clean;
+}

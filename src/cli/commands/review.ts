@@ -1,0 +1,64 @@
+import { InputError } from '../../model/input-error.js';
+import type { Matrix } from '../../model/matrix.js';
+import { plural } from '../../model/phrases.js';
+import { loadProject, type Project } from '../../project/project.js';
+import { reviewQueue } from '../../search/list-requirements.js';
+import { openSearchIndex, type SearchIndex } from '../../search/search-index.js';
+import { passageOf } from '../../search/source-lines.js';
+import { suggestTests } from '../../search/suggest.js';
+import { mapRequirement } from '../../upkeep/map.js';
+import { EXIT, printJson, type ExitStatus, type Io } from '../io.js';
+import { warnOfInputs } from '../print-warnings.js';
+import { withProgress } from '../progress.js';
+import { queryOf, type FilterFlags } from '../query-flags.js';
+import { startWalk, type Desk } from '../review/state.js';
+import { walkAtTerminal } from '../review/terminal.js';
+import { runCheck } from '../run-check.js';
+
+const SUGGESTIONS = 30;
+const LINES_AROUND = 12;
+
+function deskOf(project: Project, matrix: Matrix, index: SearchIndex): Desk {
+  const byReference = new Map(index.tests.map((test) => [test.ref, test]));
+  return {
+    suggest: (requirement, text) =>
+      suggestTests(index, requirement, { text, limit: SUGGESTIONS, excerptLines: 5 }).suggestions,
+    sourceOf(ref) {
+      const test = byReference.get(ref);
+      return test ? index.sourceOf(test) : [];
+    },
+    passageOf: (requirement) => passageOf(project.root, matrix, requirement, LINES_AROUND)?.lines ?? [],
+    async save(id, answer) {
+      await mapRequirement(project, id, { ...answer, replace: true }, { shrinkBaseline: true });
+    },
+  };
+}
+
+export async function run(io: Io, options: FilterFlags, words: string[]): Promise<ExitStatus> {
+  const project = loadProject(io.cwd);
+  const matrix = await runCheck(io, project, {});
+  const queue = reviewQueue(matrix, queryOf(options, words));
+  warnOfInputs(
+    io,
+    matrix.findings.filter(({ code }) => code !== 'unreadable-test-file'),
+  );
+  if (options.json) {
+    printJson(io, { version: 1, ...queue });
+    return EXIT.clean;
+  }
+  if (queue.requirements.length === 0) {
+    io.stdout('Nothing to review.\n');
+    return EXIT.clean;
+  }
+  if (!io.terminal) {
+    throw new InputError('`review` needs a terminal, to read keys.', {
+      remedy: 'In a script, use `spec-matrix review --json` for the queue, then `suggest ID` and `map ID --test REF`.',
+    });
+  }
+  const index = await withProgress(io, (onProgress) => openSearchIndex(project, onProgress));
+  warnOfInputs(io, index.findings);
+  const desk = deskOf(project, matrix, index);
+  const { answers } = await walkAtTerminal(io, io.terminal, startWalk(queue.requirements, desk), desk);
+  io.stdout(`Saved ${plural(answers.size, 'answer')}; ${queue.total - answers.size} left to review.\n`);
+  return EXIT.clean;
+}

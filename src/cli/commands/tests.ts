@@ -1,0 +1,38 @@
+import JSON5 from 'json5';
+import { loadProject } from '../../project/project.js';
+import { caveatOf } from '../../report/presentation.js';
+import { listTests, type ListedTest } from '../../search/list-tests.js';
+import { findTests } from '../../tests/find.js';
+import { EXIT, paint, printable, printJson, type ExitStatus, type Io } from '../io.js';
+import { warnOfInputs } from '../print-warnings.js';
+import { withProgress } from '../progress.js';
+import { describePage, pagingOf, type PagingFlags } from '../query-flags.js';
+
+interface Options extends PagingFlags {
+  quoted?: boolean;
+}
+
+/** In a pipe a line is the bare reference, so that it can go straight to `map --test`. */
+function formatTest(io: Io, test: ListedTest, quoted: boolean): string {
+  const caveat = quoted || io.terminal ? caveatOf(test) : undefined;
+  const ref = printable(quoted ? `${JSON5.stringify(test.ref)},` : test.ref);
+  return `${ref}${caveat ? paint(io, 'yellow', `  // ${caveat}`) : ''}\n`;
+}
+
+export async function run(io: Io, options: Options, words: string[]): Promise<ExitStatus> {
+  const project = loadProject(io.cwd);
+  const { tests, findings } = await withProgress(io, (onProgress) => findTests(project, { onProgress }));
+  const list = listTests(tests, { text: words.join(' '), ...pagingOf(options) });
+  warnOfInputs(io, findings);
+  if (options.json) {
+    printJson(io, { version: 1, ...list });
+    return EXIT.clean;
+  }
+  io.stdout(list.tests.map((test) => formatTest(io, test, options.quoted ?? false)).join(''));
+  const marked = list.tests.filter(({ mark }) => mark).length;
+  const notes = [describePage(list.tests.length, list, 'test')];
+  if (marked > 0) notes.push(`${marked} cannot count: skipped, todo or expected to fail.`);
+  if (tests.length === 0) notes.push('Set tests.include or tests.wrappers in the configuration to find yours.');
+  io.stderr(`${notes.join(' ')}\n`);
+  return EXIT.clean;
+}

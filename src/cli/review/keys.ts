@@ -1,0 +1,110 @@
+import type { EntryStatus } from '../../model/entry.js';
+import { InputError } from '../../model/input-error.js';
+import { caveatOf } from '../../report/presentation.js';
+import { headingsOf, numbered } from '../print-requirement.js';
+import { readerExtent, type Size } from './screen.js';
+import { goTo, search, type Answer, type Desk, type Mode, type Walk } from './state.js';
+
+/** `name` is the character itself, or a word such as `up` or `ctrl-c`. `text` is what it would type. */
+export interface Key {
+  name: string;
+  text?: string;
+}
+
+const STATUS_KEYS: Record<string, EntryStatus> = { p: 'partial', n: 'n/a', a: 'app', d: 'deviation', g: 'gap' };
+const STEPS: Record<string, number> = { up: -1, k: -1, down: 1, j: 1, pageup: -10, pagedown: 10 };
+const CHOOSE: Mode = { kind: 'choose' };
+
+const within = (value: number, most: number): number => Math.max(0, Math.min(value, most));
+
+/** A refused answer stays on the screen with its reason, to be mended or tried again. */
+async function save(walk: Walk, desk: Desk, answer: Answer): Promise<Walk> {
+  const id = walk.queue[walk.at]?.id ?? '';
+  try {
+    await desk.save(id, answer);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { ...walk, message: `Not saved: ${error.message} ${error.remedy}` };
+  }
+  const answers = new Map(walk.answers).set(id, answer);
+  const saved = { ...walk, answers, lastReason: answer.reason ?? walk.lastReason };
+  return goTo({ ...saved, message: `Saved ${id} as ${answer.status}.` }, desk, walk.at + 1);
+}
+
+function toggle(walk: Walk, cursor: number): Walk {
+  const test = walk.suggestions[cursor];
+  if (!test) return walk;
+  if (walk.picked.includes(test.ref))
+    return { ...walk, cursor, changed: true, picked: walk.picked.filter((ref) => ref !== test.ref) };
+  if (test.mark) return { ...walk, cursor, message: `This test cannot count: ${caveatOf(test)}.` };
+  return { ...walk, cursor, changed: true, picked: [...walk.picked, test.ref] };
+}
+
+function choose(walk: Walk, desk: Desk, { name }: Key): Walk | Promise<Walk> {
+  const requirement = walk.queue[walk.at];
+  const read = (title: string, lines: string[]): Walk => ({ ...walk, mode: { kind: 'read', title, lines, top: 0 } });
+  if (name === 'q' || name === 'ctrl-d') return { ...walk, done: true };
+  if (name === 'b' || name === 'left') return walk.at > 0 ? goTo(walk, desk, walk.at - 1) : walk;
+  if (!requirement) return name === 'enter' ? { ...walk, done: true } : walk;
+  if (name === 's' || name === 'right') return goTo(walk, desk, walk.at + 1);
+  if (name === '/') return { ...walk, mode: { kind: 'type', text: '' } };
+  if (name === ' ') return toggle(walk, walk.cursor);
+  if (/^[1-9]$/.test(name)) return toggle(walk, Number(name) - 1);
+  if (name === 'c') {
+    const { context, text } = requirement;
+    const passage = numbered(desk.passageOf(requirement));
+    return read(headingsOf(requirement), [...(context ? [`Context: ${context}`] : []), text, '', ...passage]);
+  }
+  const test = walk.suggestions[walk.cursor];
+  if (name === 'v' && test) return read(test.file, [test.ref, '', ...numbered(desk.sourceOf(test.ref))]);
+  const step = STEPS[name];
+  if (step) return { ...walk, cursor: within(walk.cursor + step, walk.suggestions.length - 1) };
+
+  const status = name === 'enter' ? 'tested' : STATUS_KEYS[name];
+  if (!status) return walk;
+  // Enter never takes the test under the cursor: a held key must not map a queue to its first suggestions.
+  if ((status === 'tested' || status === 'partial') && walk.picked.length === 0) {
+    return { ...walk, message: 'Pick a test first, with space or its number.' };
+  }
+  const earlier = walk.answers.get(requirement.id) ?? requirement;
+  if (status === 'tested' && earlier.status !== 'tested' && !walk.changed) {
+    return { ...walk, message: `With these tests it is ${earlier.status}. Pick a test anew to save it as tested.` };
+  }
+  if (status === 'tested') return save(walk, desk, { status, tests: walk.picked });
+  return { ...walk, mode: { kind: 'type', status, text: (earlier.status === status && earlier.reason) || '' } };
+}
+
+function type(walk: Walk, desk: Desk, mode: Mode & { kind: 'type' }, key: Key): Walk | Promise<Walk> {
+  const { status, text } = mode;
+  const withText = (next: string): Walk => ({ ...walk, mode: { ...mode, text: next } });
+  switch (key.name) {
+    case 'escape':
+      return { ...walk, mode: CHOOSE };
+    case 'backspace':
+      return withText([...text].slice(0, -1).join(''));
+    case 'ctrl-u':
+      return withText('');
+    case 'ctrl-w':
+      return withText(text.replace(/\S*\s*$/, ''));
+    case 'up':
+      return withText((status ? walk.lastReason : walk.words) ?? text);
+    case 'enter':
+      if (!status) return search({ ...walk, mode: CHOOSE }, desk, text.trim() || undefined);
+      if (text.trim() === '') return { ...walk, message: `The status ${status} needs a reason.` };
+      return save(walk, desk, { status, tests: walk.picked, reason: text.trim() });
+    default:
+      return withText(text + (key.text ?? ''));
+  }
+}
+
+/** The walk after one key. */
+export function press(before: Walk, desk: Desk, key: Key, size: Size): Walk | Promise<Walk> {
+  const walk = { ...before, message: undefined };
+  const { mode } = walk;
+  if (key.name === 'ctrl-c') return { ...walk, done: true };
+  if (mode.kind === 'choose') return choose(walk, desk, key);
+  if (mode.kind === 'type') return type(walk, desk, mode, key);
+  const step = STEPS[key.name === ' ' ? 'pagedown' : key.name];
+  if (!step) return { ...walk, mode: CHOOSE };
+  return { ...walk, mode: { ...mode, top: within(mode.top + step, readerExtent(mode.lines, size)) } };
+}

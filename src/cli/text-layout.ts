@@ -1,0 +1,60 @@
+import { printable, type Io } from './io.js';
+
+const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/u;
+
+const columnsOf = (character: string): number =>
+  character < '\u0300' ? 1 : /\p{M}/u.test(character) ? 0 : WIDE.test(character) ? 2 : 1;
+
+export function widthOf(text: string): number {
+  let width = 0;
+  for (const character of text) width += columnsOf(character);
+  return width;
+}
+
+/** Safe to print, and on one line. */
+export function oneLine(text: string): string {
+  return printable(text).replaceAll('\t', '  ').replaceAll('\n', ' ');
+}
+
+/** The longest start that fits, and at least one character. */
+function startOf(text: string, width: number): string {
+  let start = '';
+  let used = 0;
+  for (const character of text) {
+    used += columnsOf(character);
+    if (used > width && start !== '') break;
+    start += character;
+  }
+  return start;
+}
+
+export function clip(text: string, width: number): string {
+  const line = oneLine(text);
+  return widthOf(line) <= width ? line : `${startOf(line, width - 1)}…`;
+}
+
+/** Keeps the end, where a reference has its name and a prompt its cursor. */
+export function clipStart(text: string, width: number): string {
+  const reverse = (line: string): string => [...line].reverse().join('');
+  return reverse(clip(reverse(oneLine(text)), width));
+}
+
+/** Printable lines of at most `width` columns, broken at spaces where there are any. */
+export function wrap(text: string, width: number): string[] {
+  const lines: string[] = [];
+  let rest = oneLine(text);
+  for (let start = startOf(rest, width); start !== rest; start = startOf(rest, width)) {
+    const space = rest.lastIndexOf(' ', start.length);
+    const end = space > 0 && start.slice(0, space).trim() ? space : start.length;
+    lines.push(rest.slice(0, end));
+    rest = rest.slice(end).trimStart();
+  }
+  return [...lines, rest];
+}
+
+/** Indented, and wrapped only at a terminal, so that `grep` sees whole sentences. */
+export function paragraph(io: Io, text: string, indent = 2): string {
+  const columns = io.terminal?.output.columns;
+  const lines = columns ? wrap(text, Math.max(20, Math.min(columns, 120) - indent)) : [oneLine(text)];
+  return lines.map((line) => `${' '.repeat(indent)}${line}\n`).join('');
+}

@@ -1,0 +1,100 @@
+import picomatch from 'picomatch';
+import { statusNamed } from '../mapping/spelling.js';
+import { STATUSES } from '../model/entry.js';
+import { InputError } from '../model/input-error.js';
+import type { Matrix, MatrixRequirement } from '../model/matrix.js';
+import { didYouMean } from '../model/phrases.js';
+import { LEVELS } from '../model/requirement.js';
+import { lettersOf, levelNamed } from '../project/level-names.js';
+import { containing } from './contains.js';
+
+/** A requirement must match every filter. The values of one filter are alternatives, and may be joined by commas. */
+export interface Filters {
+  spec?: string[];
+  status?: string[];
+  level?: string[];
+  /** Any of the sentence's parties; `none` for a sentence that names no party. */
+  party?: string[];
+  /** A page, a folder of pages, or a glob. */
+  page?: string[];
+  /** Words of the sentence, its context, its headings or its id. */
+  text?: string;
+}
+
+type Selects = (requirement: MatrixRequirement) => boolean;
+
+const NO_PARTY = 'none';
+const MOST_NAMED = 60;
+
+function unknown(filter: string, value: string, valid: readonly string[]): InputError {
+  const more = valid.length > MOST_NAMED ? `, and ${valid.length - MOST_NAMED} more` : '';
+  return new InputError(`There is no ${filter} "${value}".`, {
+    remedy: `${didYouMean(value, valid)}The valid values are ${valid.slice(0, MOST_NAMED).join(', ')}${more}.`,
+  });
+}
+
+function chosen(
+  filter: string,
+  values: string[],
+  valid: readonly string[],
+  named?: (word: string) => string | undefined,
+): Set<string> {
+  const words = values.flatMap((value) => value.split(',')).map((word) => word.trim());
+  return new Set(
+    words.map((word) => {
+      const name =
+        valid.find((one) => one === word) ?? valid.find((one) => lettersOf(one) === lettersOf(word)) ?? named?.(word);
+      if (name === undefined) throw unknown(filter, word, valid);
+      return name;
+    }),
+  );
+}
+
+function chosenPages(matrix: Matrix, values: string[]): Set<string> {
+  const pages = matrix.specs.flatMap((spec) => spec.pages);
+  const names = [...new Set(pages.map(({ page }) => page))];
+  const globs = values.flatMap((value) => (names.includes(value) || value.includes('{') ? [value] : value.split(',')));
+  return new Set(
+    globs.flatMap((written) => {
+      const glob = written.trim().normalize().replaceAll('\\', '/').replace(/\/$/, '');
+      const matches = glob ? picomatch(glob, { dot: true, nocase: true }) : () => false;
+      const found = pages.filter(
+        ({ page, file }) => page === glob || page.startsWith(`${glob}/`) || matches(page) || matches(file),
+      );
+      if (found.length === 0) throw unknown('page', written, names);
+      return found.map(({ page }) => page);
+    }),
+  );
+}
+
+/** The requirements that match, in the matrix's order. A value that could match nothing is an `InputError`. */
+export function filterRequirements(matrix: Matrix, filters: Filters): MatrixRequirement[] {
+  const tests: Selects[] = [];
+  if (filters.spec?.length) {
+    const names = matrix.specs.map(({ name }) => name);
+    const specs = chosen('spec', filters.spec, names);
+    tests.push(({ spec }) => specs.has(spec));
+  }
+  if (filters.status?.length) {
+    const statuses = chosen('status', filters.status, STATUSES, statusNamed);
+    tests.push(({ status }) => statuses.has(status));
+  }
+  if (filters.level?.length) {
+    const levels = chosen('level', filters.level, LEVELS, levelNamed);
+    tests.push(({ level }) => levels.has(level));
+  }
+  if (filters.party?.length) {
+    const known = [...new Set(matrix.requirements.flatMap(({ parties }) => parties))].sort();
+    const wanted = chosen('party', filters.party, [...known, NO_PARTY]);
+    tests.push(({ parties }) => (parties.length > 0 ? parties.some((one) => wanted.has(one)) : wanted.has(NO_PARTY)));
+  }
+  if (filters.page?.length) {
+    const pages = chosenPages(matrix, filters.page);
+    tests.push(({ page }) => pages.has(page));
+  }
+  if (filters.text) {
+    const contains = containing(filters.text);
+    tests.push(({ id, text, context = '', section }) => contains([id, ...section, context, text].join(' | ')));
+  }
+  return matrix.requirements.filter((requirement) => tests.every((selects) => selects(requirement)));
+}

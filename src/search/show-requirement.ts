@@ -1,0 +1,71 @@
+import { historyOf } from '../changes/history.js';
+import type { Finding } from '../model/finding.js';
+import { InputError } from '../model/input-error.js';
+import type { Matrix, MatrixRequirement } from '../model/matrix.js';
+import type { Change, RequirementsFile, Retired } from '../model/requirement.js';
+import { passageOf, type Passage } from './source-lines.js';
+
+export interface Shown {
+  /** The id that was asked for. */
+  id: string;
+  fate: 'current' | Change;
+  /** For a retired id: the sentence that it named. */
+  was?: Retired;
+  /** The requirement, or the one that took the place of a retired id. Null when nothing did. */
+  requirement: MatrixRequirement | null;
+  passage?: Passage;
+  /** The earlier ids of `requirement`. */
+  history: Retired[];
+  /** The others of its `anyOf` group. */
+  alternatives: Pick<MatrixRequirement, 'id' | 'status' | 'text'>[];
+  /** The ids whose entries say `sameAs` this one. */
+  sharedWith: string[];
+  /** About any of its ids, and those that the baseline accepts. */
+  findings: Finding[];
+  baselined: Finding[];
+}
+
+/** The current and the retired ids of each spec, in the shape of its requirements file. */
+export function filesOf(matrix: Matrix): RequirementsFile[] {
+  return matrix.specs.map(({ name, pages, retired }) => ({
+    version: 1,
+    spec: name,
+    source: { pages },
+    requirements: matrix.requirements.filter(({ spec }) => spec === name),
+    setAside: [],
+    retired,
+  }));
+}
+
+/** All that is known of a whole id, current or retired. */
+export function showRequirement(root: string, matrix: Matrix, id: string, around = 4): Shown {
+  const history = historyOf({
+    requirements: matrix.requirements,
+    retired: matrix.specs.flatMap((spec) => spec.retired),
+  });
+  // An id that came back is shown as its present sentence; a finding tells if its entry is in doubt.
+  const fate = history.fateOf(id, history.generationOf(id));
+  if (fate.kind === 'unknown') {
+    throw new InputError(`There is no requirement "${id}".`, { remedy: '`spec-matrix list` shows the ids.' });
+  }
+  const requirement = fate.kind === 'removed' ? null : fate.requirement;
+  const earlier = requirement ? history.predecessorsOf(requirement.id) : [];
+  const ids = new Set([id, requirement?.id, ...earlier.map((one) => one.id)]);
+  const isOwn = (other: string | undefined): boolean => other !== undefined && ids.has(other);
+  const isAlternative = (other: MatrixRequirement): boolean =>
+    other.anyOf !== undefined && other.anyOf === requirement?.anyOf && other.spec === requirement.spec;
+  return {
+    id,
+    fate: fate.kind,
+    was: fate.kind === 'current' ? undefined : fate.was,
+    requirement,
+    passage: requirement ? passageOf(root, matrix, requirement, around) : undefined,
+    history: earlier,
+    alternatives: matrix.requirements
+      .filter((other) => other !== requirement && isAlternative(other))
+      .map(({ id, status, text }) => ({ id, status, text })),
+    sharedWith: matrix.requirements.filter(({ sameAs }) => isOwn(sameAs)).map((other) => other.id),
+    findings: matrix.findings.filter((finding) => isOwn(finding.id)),
+    baselined: matrix.baselined.filter((finding) => isOwn(finding.id)),
+  };
+}

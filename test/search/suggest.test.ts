@@ -1,0 +1,44 @@
+import { describe, expect, it } from 'vitest';
+import { termReader } from '../../src/search/terms.js';
+import { MAPPING } from '../helpers/project.js';
+import { dailyProject, EXPIRES, HELLO, REFUSES, SHOUT } from './daily-project.js';
+
+const refs = async (box, ...argv) =>
+  (await box.run('suggest', ...argv, '--json')).json.suggestions.map(({ ref }) => ref);
+
+describe('suggest', () => {
+  it('splits identifiers and stems words', () => {
+    expect(termReader()('the HTTPServer rejected client_id 工具列表')).toEqual(
+      'http server httpserver reject client id clientid 工具 具列 列表'.split(' '),
+    );
+  });
+
+  it('finds a test by its body, and by the heading', async () => {
+    const box = await dailyProject();
+    expect((await refs(box, box.ids.cursors)).slice(0, 2).sort()).toEqual([EXPIRES, REFUSES]);
+    expect(await refs(box, box.ids.nod)).toEqual(expect.arrayContaining([HELLO, SHOUT]));
+    expect(await refs(box, box.ids.nod, '--query', 'greetings')).toHaveLength(2);
+    expect(await refs(box, box.ids.nod, '--query', '32602')).toEqual([REFUSES]);
+    expect(await refs(box, box.ids.hello, '--limit', '1')).toEqual([HELLO]);
+  });
+
+  it('shows matching lines, marks skipped tests, and maps nothing', async () => {
+    const box = await dailyProject();
+    const { status, stdout } = await box.run('suggest', box.ids.cursors);
+    expect([status, box.exists(MAPPING)]).toEqual([0, false]);
+    expect(stdout).toContain("4 │ const nextCursor = 'forged';");
+    expect(stdout).toContain('test/wire.test.ts:7  skipped: cannot count');
+    expect(stdout).toContain('A search aid');
+    expect((await box.run('suggest', box.ids.cursors, '--json')).json.note).toContain('A search aid');
+  });
+
+  it('never answers from a stale or damaged index', async () => {
+    const box = await dailyProject();
+    const search = (word) => refs(box, box.ids.nod, '--query', word);
+    expect([await search('forged'), box.exists('.spec-matrix/search.cache')]).toEqual([[REFUSES], true]);
+    box.write({ 'test/wire.test.ts': box.read('test/wire.test.ts').replace('forged', 'stolen') });
+    expect([await search('forged'), await search('stolen')]).toEqual([[], [REFUSES]]);
+    box.write({ '.spec-matrix/search.cache': box.read('.spec-matrix/search.cache').replace('stolen', 'forged') });
+    expect(await search('forged')).toEqual([]);
+  });
+});
