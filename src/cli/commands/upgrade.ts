@@ -1,0 +1,57 @@
+import { plural } from '../../model/phrases.js';
+import { CONFIG_FILE } from '../../project/layout.js';
+import { loadProject } from '../../project/project.js';
+import { upgradeSpec, type Upgrade } from '../../upkeep/upgrade.js';
+import { EXIT, paint, printable, printJson, type ExitStatus, type Io } from '../io.js';
+import { formatOf, printChanges, type FormatOptions } from '../print-changes.js';
+import { withProgress } from '../progress.js';
+
+interface Options extends FormatOptions {
+  path?: string;
+  dryRun?: boolean;
+}
+
+function syncLines({ rekeyed, stubs, droppedStubs, repaired, mended }: Upgrade['sync']): string[] {
+  const counts: [count: number, noun: string, done: string][] = [
+    [rekeyed.length, 'id', 're-keyed'],
+    [stubs.length, 'stub', 'added'],
+    [droppedStubs.length, 'stub', 'dropped'],
+    [repaired.length, 'test reference', 'repaired'],
+    [mended, 'finding', 'taken out of the baseline'],
+  ];
+  const said = counts.flatMap(([count, noun, done]) => (count > 0 ? `${plural(count, noun)} ${done}` : []));
+  return said.length > 0 ? [`  In the mapping: ${said.join(', ')}.`] : [];
+}
+
+function outcomeOf(io: Io, { dryRun, settings, pages, files, sync }: Upgrade): string {
+  const touched = pages.written.length + pages.removed.length;
+  if (touched + files.length === 0) return 'The pin is already there. Nothing was changed.\n';
+  const lines = files.flatMap((file) => [
+    `  ${file}`,
+    ...(file === CONFIG_FILE
+      ? settings.map(({ name, from, to }) => `    ${name}: ${from ?? '(not set)'} → ${to}`)
+      : []),
+  ]);
+  const pinned = `  ${pages.folder}/: ${plural(pages.written.length, 'file')} new or changed, ${pages.removed.length} gone`;
+  const heading = dryRun ? 'Dry run: nothing was written. It would change' : 'Changed';
+  return `${paint(io, 'bold', heading)}\n${printable([...lines, ...(touched > 0 ? [pinned] : []), ...syncLines(sync)].join('\n'))}\n`;
+}
+
+export async function run(io: Io, options: Options, [spec = '', ref = '']: string[]): Promise<ExitStatus> {
+  const format = formatOf(options);
+  const project = loadProject(io.cwd);
+  const { path, dryRun } = options;
+  const upgrade = await withProgress(io, (onProgress) =>
+    upgradeSpec(project, spec, ref, { path, dryRun, env: io.env, interactive: io.terminal !== undefined, onProgress }),
+  );
+  for (const warning of upgrade.warnings) io.stderr(`${paint(io, 'yellow', 'warning')}: ${printable(warning)}\n`);
+  const { changes, ...done } = upgrade;
+  if (format === 'json') printJson(io, { version: 1, ...done, specs: [changes] });
+  else {
+    printChanges(io, [changes], options);
+    // Markdown on stdout is the report alone, ready for a pull request.
+    if (format === 'markdown') io.stderr(outcomeOf(io, upgrade));
+    else io.stdout(`\n${outcomeOf(io, upgrade)}`);
+  }
+  return EXIT.clean;
+}

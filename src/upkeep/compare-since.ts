@@ -1,0 +1,50 @@
+import { compareRequirements, type Comparison, type Link } from '../changes/compare.js';
+import { historyOf } from '../changes/history.js';
+import type { RequirementsFile } from '../model/requirement.js';
+
+/**
+ * Compares any earlier file with the present one. Where the stored history says what became of an id, that holds, since
+ * `check` and `accept` go by it. Only the other sentences are matched afresh.
+ */
+export function compareSince(base: RequirementsFile | undefined, current: RequirementsFile): Comparison {
+  const { requirements: before = [], retired: earlier = [] } = base ?? {};
+  const isAncestor = earlier.every(({ id }, index) => current.retired[index]?.id === id);
+  const history = historyOf({ ...current, retired: current.retired.slice(isAncestor ? earlier.length : 0) });
+  const fates = before.map((sentence) => ({ sentence, fate: history.fateOf(sentence.id) }));
+
+  const links = new Map<string, ['kept' | 'moved' | 'reworded', Link]>();
+  const removed = new Set<string>();
+  for (const { sentence, fate } of fates) {
+    if (fate.kind === 'current') links.set(sentence.id, ['kept', { before: sentence, after: fate.requirement }]);
+  }
+  for (const { sentence, fate } of fates) {
+    if (fate.kind === 'current' || fate.kind === 'unknown') continue;
+    if (fate.kind === 'removed' || links.has(fate.requirement.id)) removed.add(sentence.id);
+    else links.set(fate.requirement.id, [fate.kind, { before: sentence, after: fate.requirement }]);
+  }
+
+  if (fates.some(({ fate }) => fate.kind === 'unknown')) {
+    // The kept sentences stay in, as the neighbours that the matching goes by.
+    const fresh = compareRequirements(
+      fates.flatMap(({ sentence, fate }) => (fate.kind === 'current' || fate.kind === 'unknown' ? sentence : [])),
+      current.requirements.filter(({ id }) => (links.get(id)?.[0] ?? 'kept') === 'kept'),
+    );
+    for (const kind of ['moved', 'reworded'] as const)
+      for (const link of fresh[kind]) links.set(link.after.id, [kind, link]);
+    for (const { id } of fresh.removed) removed.add(id);
+  }
+
+  const comparison: Comparison = {
+    kept: [],
+    moved: [],
+    reworded: [],
+    removed: before.filter(({ id }) => removed.has(id)),
+    added: [],
+  };
+  for (const requirement of current.requirements) {
+    const link = links.get(requirement.id);
+    if (link) comparison[link[0]].push(link[1]);
+    else comparison.added.push(requirement);
+  }
+  return comparison;
+}
