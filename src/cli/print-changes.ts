@@ -15,6 +15,7 @@ export interface FormatOptions {
   markdown?: boolean;
   json?: boolean;
   all?: boolean;
+  dryRun?: boolean;
 }
 
 const ITEMS_SHOWN: Record<Part['weight'], number> = { urgent: 25, normal: 10, folded: 10 };
@@ -54,25 +55,27 @@ function itemText(io: Io, { group, id, text, tags, details }: Item, previous: It
   return `${heading}    ${name}\n${wrapped(io, '      ', formatWordDiff(io, text))}${lines.join('')}`;
 }
 
-function partText(io: Io, { title, count, advice, items, weight }: Part, all: boolean): string {
+function partText(io: Io, { title, count, advice, items, weight }: Part, { all, dryRun }: FormatOptions): string {
   const shown = all ? items : items.slice(0, ITEMS_SHOWN[weight]);
+  // Once the pin has moved, a second `upgrade` would have nothing to list.
+  const lister = dryRun ? '--all' : '`spec-matrix diff --all`';
   const rest = items.slice(shown.length);
   return [
     `\n${paint(io, 'bold', `${title} (${count})`)}\n`,
     advice ? wrapped(io, '  ', advice) : '',
     ...shown.map((item, index) => itemText(io, item, shown[index - 1])),
-    rest.length > 0 ? `\n${wrapped(io, '  ', `${printable(restOf(rest))}; --all lists them.`)}` : '',
+    rest.length > 0 ? `\n${wrapped(io, '  ', `${printable(restOf(rest))}; ${lister} lists them.`)}` : '',
   ].join('');
 }
 
-function specText(io: Io, changes: SpecChanges, all: boolean): string {
+function specText(io: Io, changes: SpecChanges, options: FormatOptions): string {
   const tasks = tasksOf(changes);
   const width = Math.max(...tasks.map(({ task }) => task.length));
   return [
     `${paint(io, 'bold', printable(titleOf(changes)))}\n`,
     wrapped(io, '  ', totalsLine(changes)),
     changes.compareUrl ? `  ${printable(changes.compareUrl)}\n` : '',
-    ...partsOf(changes).map((part) => partText(io, part, all)),
+    ...partsOf(changes).map((part) => partText(io, part, options)),
     tasks.length > 0 ? `\n${paint(io, 'bold', 'To do')}\n` : '',
     ...tasks.map(({ task, command }) => `  ${task.padEnd(width)}  ${paint(io, 'cyan', command)}\n`),
   ].join('');
@@ -81,5 +84,8 @@ function specText(io: Io, changes: SpecChanges, all: boolean): string {
 /** Only a person at a terminal gets a shortened report: a file or a pager takes all of it. */
 export function printChanges(io: Io, report: SpecChanges[], options: FormatOptions): void {
   if (formatOf(options) === 'markdown') io.stdout(changesAsMarkdown(report, options.all ? Infinity : undefined));
-  else io.stdout(report.map((changes) => specText(io, changes, options.all ?? !io.terminal)).join('\n'));
+  else
+    io.stdout(
+      report.map((changes) => specText(io, changes, { ...options, all: options.all ?? !io.terminal })).join('\n'),
+    );
 }

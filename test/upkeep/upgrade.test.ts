@@ -69,6 +69,14 @@ describe('upgrade', () => {
     expect(contents(box.root)).toEqual(after);
   });
 
+  it('takes mended findings out of the baseline, and adds none', async () => {
+    const { box, ids } = await pinned();
+    await box.write({ [MAPPING]: { version: 1, requirements: {} } }).run('check', '--update-baseline');
+    await box.run('upgrade', 'wire', 'v2');
+    const listed = box.readJson('requirements/baseline.json').findings.map(({ id }) => id);
+    expect(listed).toEqual([ids[0]]);
+  });
+
   it('writes nothing in a dry run, and reports what the real run does', async () => {
     const { box } = await pinned();
     const before = contents(box.root);

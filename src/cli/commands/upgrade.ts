@@ -8,7 +8,6 @@ import { withProgress } from '../progress.js';
 
 interface Options extends FormatOptions {
   path?: string;
-  dryRun?: boolean;
 }
 
 function syncLines({ rekeyed, stubs, droppedStubs, repaired, mended }: Upgrade['sync']): string[] {
