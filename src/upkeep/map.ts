@@ -76,6 +76,13 @@ function checkedTarget(workspace: Workspace, uses: Map<string, IdUses>, id: stri
   throw new InputError(`This would make a sameAs loop: ${[id, ...chain].join(' → ')}.`, { remedy });
 }
 
+/** A new `sameAs` means the present sentence of an id that came back, which only that id's own stub can say. */
+function pinGeneration(workspace: Workspace, target: string): void {
+  const uses = usesOfIds(workspace);
+  const own = uses.get(target);
+  if (own?.fate.kind === 'reworded') rekey(workspace, uses, [own]);
+}
+
 function trimmed({ tests, replace, ...texts }: MapRequest): MapRequest {
   const { status, reason, sameAs, note, issue } = texts;
   const given = Object.entries({ status, reason, sameAs, note, issue }).filter(([, text]) => text?.trim());
@@ -108,14 +115,16 @@ export async function mapRequirement(
   const uses = moves.length > 0 ? usesOfIds(workspace) : before;
 
   const old = editable(uses.get(id));
+  const target = request.sameAs && checkedTarget(workspace, uses, id, request.sameAs);
   const { fields, replaced } = fieldsFor(old ?? {}, {
     ...request,
     tests: request.tests && checkedTests(workspace, request.tests, old),
-    sameAs: request.sameAs && checkedTarget(workspace, uses, id, request.sameAs),
+    sameAs: target,
   });
   const generation = open.history.generationOf(id);
   if (old) applyEdits(workspace, new Map([[old, { fields: { ...fields, generation } }]]));
   else addRequirements(workspace, open, new Set([id]), fields);
+  if (target && !awaitsReview(uses.get(target))) pinGeneration(workspace, target);
   writeSentences(workspace, new Set([id]));
 
   const ids = new Map(moves.map(({ from, to }) => [from, to]));

@@ -30,6 +30,14 @@ export function checkDraft({ project, specs, tests, testFindings }: Workspace, b
   });
 }
 
+/** The ids that wait for review, also through `sameAs`. What is accepted for them is needed again after `accept`. */
+function waitingIds(workspace: Workspace): Set<string> {
+  const uses = usesOfIds(workspace);
+  const waiting = new Set([...uses.values()].filter(awaitsReview).map(({ id }) => id));
+  for (const id of waiting) for (const follower of uses.get(id)?.followers ?? []) waiting.add(follower.id);
+  return waiting;
+}
+
 /** Re-keys the baseline, and takes out what no longer occurs. It never adds. Gives the number taken out. */
 export function shrinkBaseline(workspace: Workspace, { ids, tests }: Renames = {}): number {
   const source = workspace.draft.read(BASELINE_FILE);
@@ -42,9 +50,8 @@ export function shrinkBaseline(workspace: Workspace, { ids, tests }: Renames = {
   });
 
   const matrix = checkDraft(workspace, present);
-  const uses = usesOfIds(workspace);
-  // What was accepted under an id that waits for review is needed again after `accept`.
-  const isMended = ({ listed }: Finding): boolean => listed !== undefined && !awaitsReview(uses.get(listed.id ?? ''));
+  const waiting = waitingIds(workspace);
+  const isMended = ({ listed }: Finding): boolean => listed !== undefined && !waiting.has(listed.id ?? '');
   const { accepted, removed } = nextBaseline(present, { ...matrix, findings: matrix.findings.filter(isMended) });
   if (removed > 0 || present.some((item, at) => item !== items[at])) {
     const text = formatJson({ $schema, version: 1, findings: accepted });

@@ -28,8 +28,8 @@ function printResult(io: Io, result: InitResult, green: boolean): void {
   io.stdout(green ? `${paint(io, 'green', 'The check passes.')} ${gate}.\n` : 'The check fails.\n');
   io.stdout(`
 Next:
-  1. Cite a test for a requirement in ${mappingFile(spec)}.
-  2. Run \`spec-matrix check --update-baseline\` to take its finding out of the baseline.
+  1. Run \`spec-matrix review\` to map the requirements one by one, or \`spec-matrix map ID --test REF\` for one.
+  2. Or edit ${mappingFile(spec)}, and run \`spec-matrix sync\` to take what you mended out of the baseline.
   3. Run \`spec-matrix\` for the Markdown matrix, or \`spec-matrix site\` for the site.
 `);
 }
