@@ -21,6 +21,14 @@ export interface Declaration {
   /** It stands for several cases, or its name or a group's is computed. */
   parameterised?: true;
   covers?: Covers[];
+  /** The package or namespace of its class, with dots. */
+  namespace?: string;
+  /** Display names that a runner may report in place of `name`. */
+  aliases?: string[];
+  /** For a computed name: all its values, where the source spells them out, as in a Go table. */
+  cases?: string[];
+  /** A runner reports it among titles that are not around it in the source: a wrapper's, or those of a function's callers. */
+  reportedAs?: 'wrapped' | 'nested';
 }
 
 export interface Test extends Declaration {
@@ -29,6 +37,8 @@ export interface Test extends Declaration {
   /** Relative to the project's root, with forward slashes. */
   file: string;
   language: string;
+  /** The classes that inherit and run it, each with its namespace and enclosing classes, joined by dots. */
+  heirs?: string[];
 }
 
 /** Worst first. */

@@ -2,7 +2,7 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Declaration } from '../../../model/test.js';
 import type { Scope } from './scope.js';
 
-type Inherited = Pick<Declaration, 'groups' | 'mark' | 'onlyLine' | 'parameterised'>;
+type Inherited = Pick<Declaration, 'groups' | 'mark' | 'onlyLine' | 'parameterised' | 'reportedAs'>;
 
 /** The first scope marked `only`, at or below this one. */
 function focusIn(scope: Scope): Scope | undefined {
@@ -49,6 +49,8 @@ export function listDeclarations(file: Scope, text: string): Declaration[] {
     const mark = inherited.mark ?? scope.mark ?? (isNeverCalled(scope) ? 'skip' : undefined);
     if (mark) state.mark = mark;
     if (scope.parameterised || variant?.computed || titles.some(({ computed }) => computed)) state.parameterised = true;
+    if (scope.wrapped) state.reportedAs = 'wrapped';
+    else if (scope.helper) state.reportedAs ??= 'nested';
     if (variant) state.groups = [...state.groups, variant.text];
     if (scope.kind === 'test') {
       const lines = { line: node.startPosition.row + 1, endLine: node.endPosition.row + 1 };

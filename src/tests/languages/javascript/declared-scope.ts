@@ -64,6 +64,7 @@ export function declaredScope(call: Node, declarer: Declarer, args: Node[], pare
     body,
     titles,
     variant: variant && titleOf(variant),
+    wrapped: wrapper,
     mark: declarer.mark ?? optionMark ?? (unwritten ? 'todo' : unreachable ? 'skip' : undefined),
     only: declarer.only ?? truthOf(options.get('only')),
     parameterised: declarer.parameterised ?? repeated,

@@ -12,6 +12,7 @@ export interface Scope {
   titles: Title[];
   /** A wrapper's `title` option, which tells its tests of one name apart. */
   variant?: Title;
+  wrapped?: boolean;
   mark?: TestMark;
   only?: boolean;
   parameterised?: boolean;

@@ -1,0 +1,21 @@
+import type { Evidence } from '../model/result.js';
+import { OUTCOMES, type Outcome } from '../model/test.js';
+
+export const isPass = (outcome: Outcome | null | undefined): boolean => outcome === 'passed' || outcome === 'flaky';
+export const didNotRun = (outcome: Outcome | null | undefined): boolean =>
+  outcome === 'not-run' || outcome === 'skipped';
+
+/** The first of the worst. */
+export function worst<Item extends Pick<Evidence, 'outcome'>>(items: Item[]): Item | undefined {
+  const rank = ({ outcome }: Item): number => OUTCOMES.indexOf(outcome);
+  return items.reduce<Item | undefined>(
+    (found, item) => (found && rank(found) <= rank(item) ? found : item),
+    undefined,
+  );
+}
+
+/** For several runs of one test: the worst, except that a run that left it out does not undo a pass in another. */
+export function across<Item extends Pick<Evidence, 'outcome'>>(items: Item[]): Item | undefined {
+  const ran = items.filter(({ outcome }) => !didNotRun(outcome));
+  return worst(ran.length > 0 ? ran : items);
+}
