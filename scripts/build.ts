@@ -14,6 +14,7 @@ async function buildInto(out: string, scratch: string): Promise<void> {
     import('./build/renderer.js').then(({ compileRenderer }) => compileRenderer(out, scratch)),
     import('./build/schemas.js').then(({ writeSchemas }) => writeSchemas(out)),
     import('./build/template.js').then(({ precompileTemplate }) => precompileTemplate(out)),
+    import('./build/grammars.js').then(({ copyGrammars }) => copyGrammars(out)),
   ] as const;
   // No step may still be writing when a failure removes the scratch folder.
   await Promise.allSettled(steps);

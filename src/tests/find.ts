@@ -6,7 +6,7 @@ import { InputError } from '../model/input-error.js';
 import type { Covers, Declaration, Test } from '../model/test.js';
 import type { Project } from '../project/project.js';
 import { attachCovers } from './covers.js';
-import { languageOf } from './languages/index.js';
+import { languageFinder } from './languages/index.js';
 import { citedFiles, referenceTests } from './reference.js';
 import { listTestFiles } from './test-files.js';
 
@@ -50,12 +50,13 @@ function mayHoldCovers(bytes: Buffer): boolean {
 export async function findTests(
   project: Project,
   { citedBy, onProgress }: FindOptions = {},
-): Promise<{ tests: Test[]; findings: Finding[] }> {
+): Promise<{ tests: Test[]; files: string[]; findings: Finding[] }> {
   const findings: Finding[] = [];
   const all = listTestFiles(project, (error) => findings.push(unreadable(error)));
   const cited = new Set(citedBy ? citedFiles(all, citedBy) : all);
   const wrappers = project.config.tests.wrappers ?? [];
-  const key = JSON.stringify(wrappers);
+  const key = JSON.stringify(project.config.tests);
+  const languageOf = languageFinder(project);
   const known = new Map(project.cache.read<[string, Parsed][]>(CACHE_SLOT, key));
   let changed = false;
 
@@ -89,5 +90,5 @@ export async function findTests(
     const kept = [...known].filter(([file]) => present.has(file));
     project.cache.write(CACHE_SLOT, key, kept);
   }
-  return { tests: tests.flat(), findings };
+  return { tests: tests.flat(), files: all, findings };
 }

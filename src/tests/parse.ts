@@ -4,6 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import { InputError } from '../model/input-error.js';
 import type { Declaration } from '../model/test.js';
+import { grammarFile } from './grammar-file.js';
 import type { Language, TestSource } from './languages/language.js';
 
 const PACKAGE = '@vscode/tree-sitter-wasm';
@@ -24,18 +25,21 @@ async function startRuntime(): Promise<typeof TreeSitter> {
 
 async function startParser(grammar: string): Promise<TreeSitter.Parser> {
   const { Parser, Language } = await (runtime ??= startRuntime());
-  return new Parser().setLanguage(await Language.load(load.resolve(`${PACKAGE}/wasm/tree-sitter-${grammar}.wasm`)));
+  return new Parser().setLanguage(await Language.load(grammarFile(grammar)));
 }
 
 export async function parseDeclarations(language: Language, source: TestSource): Promise<Declaration[]> {
+  if (language.sign?.test(source.text) === false) return [];
+  const reader = await language.load();
+  if ('scan' in reader) return reader.scan(source);
   const grammar = language.grammars[extname(source.file)] ?? language.name;
   const parser = parsers.get(grammar) ?? startParser(grammar);
   parsers.set(grammar, parser);
-  const tree = (await parser).parse(language.prepare?.(source.text) ?? source.text);
+  const tree = (await parser).parse(reader.prepare?.(source.text) ?? source.text);
   const place = { file: source.file, remedy: 'Split or simplify the file.' };
   if (!tree) throw new InputError('This file cannot be parsed.', place);
   try {
-    return language.declarations(tree.rootNode, source);
+    return reader.declarations(tree.rootNode, source);
   } catch (error) {
     throw error instanceof RangeError ? new InputError('This file is nested too deeply to read.', place) : error;
   } finally {

@@ -5,7 +5,7 @@ import { errorCode, explainSystemError } from '../files/system-error.js';
 import { compareText } from '../model/collections.js';
 import type { Project } from '../project/project.js';
 import { descend, inheritedRules, isIgnored, withOwnRules, type IgnoreRules } from './gitignore.js';
-import { languageOf } from './languages/index.js';
+import { languageFinder } from './languages/index.js';
 
 const NEVER_ENTERED = /^(\..*|node_modules|spec-sources)$/;
 /** Sample projects hold tests that no runner runs. */
@@ -33,11 +33,14 @@ export function listTestFiles(project: Project, onUnreadable: (error: unknown) =
   const usual = wanted.length === 0;
   const included = matcher(wanted);
   const excluded = matcher([...exclude, ...negated].map(anchored));
+  const languageOf = languageFinder(project);
   const files = new Set<string>();
 
   function isTestFile(file: string): boolean {
     const language = languageOf(file);
-    return language !== undefined && (usual ? language.usualPlaces.test(file) : included(file)) && !excluded(file);
+    if (!language) return false;
+    const selected = language.claims !== undefined || (usual ? language.usualPlaces.test(file) : included(file));
+    return selected && !excluded(file);
   }
 
   function visit(folder: string, inherited: IgnoreRules): void {

@@ -64,6 +64,7 @@ describe('test files', () => {
           endLine: 1,
         },
       ],
+      files: ['a.test.js', 'b.test.js'],
       findings: [
         {
           code: 'unreadable-test-file',

@@ -9,15 +9,30 @@ export interface TestSource {
   wrappers: string[];
 }
 
-export interface Language {
-  /** Also the name of its fixture folder. */
-  name: string;
-  /** The tree-sitter grammar for each file extension. */
-  grammars: Record<string, string>;
-  /** Matches the paths that are read when the configuration names none. */
-  usualPlaces: RegExp;
-  /** Blanks out syntax that the grammar misreads. Every character keeps its place. */
+export interface TreeReader {
+  /** Blanks out syntax that the grammar misreads, or need not read. Every character keeps its place. */
   prepare?(text: string): string;
   /** In the order of the source. The tree may hold errors. */
   declarations(root: Node, source: TestSource): Declaration[];
+}
+
+/** For a language without a grammar. */
+export interface TextReader {
+  /** In the order of the source. */
+  scan(source: TestSource): Declaration[];
+}
+
+/** Every run loads this much of every language, so the parsing code stays behind `load`. */
+export interface Language {
+  /** Also the name of its fixture folder. */
+  name: string;
+  /** The tree-sitter grammar for each file extension, or null where the text alone is read. */
+  grammars: Record<string, string | null>;
+  /** Matches the paths that are read when the configuration names none. */
+  usualPlaces: RegExp;
+  /** For a language made from the configuration: its files, whatever their extension and `tests.include` say. */
+  claims?(file: string): boolean;
+  /** A file whose text does not match holds no test, and is not parsed. */
+  sign?: RegExp;
+  load(): Promise<TreeReader | TextReader>;
 }
