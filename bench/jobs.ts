@@ -1,5 +1,9 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { CACHE_FOLDER } from '../src/files/cache.js';
 import { corpus, longPage } from './inputs.js';
 import type { Job } from './measure.js';
+import { mappedProject } from './project.js';
 
 /** Each is made only when its group is chosen, since some take long to set up. */
 export const GROUPS: Record<string, (scratch: string) => Job[]> = {
@@ -24,6 +28,23 @@ export const GROUPS: Record<string, (scratch: string) => Job[]> = {
         rounds: 3,
         scales: { from: page, atMost: 10 },
       },
+    ];
+  },
+  check(scratch) {
+    const [small, large] = [mappedProject(scratch, 1), mappedProject(scratch, 10)];
+    const forget = (): void => rmSync(join(small, CACHE_FOLDER), { recursive: true, force: true });
+    return [
+      {
+        name: 'check, cold, 733 against 4,000 tests',
+        args: ['check'],
+        cwd: small,
+        prepare: forget,
+        budget: 25,
+        rounds: 3,
+      },
+      { name: 'check, warm, 733', args: ['check'], cwd: small, budget: 3 },
+      { name: 'check, warm, 7,330', args: ['check'], cwd: large, budget: 6 },
+      { name: 'check, warm, 733 with 4,000 results', args: ['check', '--results', 'junit.xml'], cwd: small },
     ];
   },
 };

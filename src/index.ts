@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { checkProject } from './check/check-project.js';
 import type { Matrix } from './model/matrix.js';
 import { loadProject } from './project/project.js';
+import { configuredSources, parseSource } from './results/sources.js';
 
 export { extractPages } from './extract/extract-pages.js';
 export { InputError } from './model/input-error.js';
@@ -10,13 +11,16 @@ export { writeSite } from './report/site/write-site.js';
 
 export type { Place, Status } from './model/entry.js';
 export type { Finding, FindingCode } from './model/finding.js';
-export type { CitedTest, Matrix, MatrixRequirement, MatrixSpec, Summary, Totals } from './model/matrix.js';
+export type { CitedTest, Matrix, MatrixRequirement, MatrixRun, MatrixSpec, Summary, Totals } from './model/matrix.js';
 export type { Level, Page, Requirement, Retired, SetAside } from './model/requirement.js';
+export type { Evidence } from './model/result.js';
 export type { Outcome, TestMark } from './model/test.js';
 
 export interface CheckFolderOptions {
   /** Fail on a MUST or MUST NOT gap, whatever the baseline or configuration allows. */
   failOnMustGap?: boolean;
+  /** Test reports, each as `[LABEL=]GLOB` from `folder`. By default, the configured ones. */
+  results?: string[];
 }
 
 /**
@@ -24,5 +28,7 @@ export interface CheckFolderOptions {
  * result, and it passed when `summary.errors` is 0. Unreadable input rejects with an `InputError`.
  */
 export async function checkFolder(folder: string, options: CheckFolderOptions = {}): Promise<Matrix> {
-  return checkProject(loadProject(resolve(folder)), options);
+  const project = loadProject(resolve(folder));
+  const results = options.results?.map((text) => parseSource(text, resolve(folder))) ?? configuredSources(project);
+  return checkProject(project, { ...options, results });
 }

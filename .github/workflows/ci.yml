@@ -30,7 +30,9 @@ jobs:
       - run: npm ci
       - run: npm run lint
       - run: npm run types
-      - run: npm test
+      - run: npm test -- --reporter=default --reporter=junit --outputFile=reports/unit.xml
+      - name: Each cited test passed
+        run: node dist/bin/spec-matrix.cjs check --results reports/unit.xml
       - name: The requirements file is up to date
         run: node dist/bin/extract-requirements.cjs --check
       - name: The mapping holds, and the matrix is up to date

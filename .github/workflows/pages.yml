@@ -27,7 +27,8 @@ jobs:
           node-version: 20
           cache: npm
       - run: npm ci
-      - run: node dist/bin/spec-matrix.cjs site --out matrix-site
+      - run: npm test -- --reporter=default --reporter=junit --outputFile=reports/unit.xml
+      - run: node dist/bin/spec-matrix.cjs site --results reports/unit.xml --out matrix-site
       - uses: actions/upload-pages-artifact@v4
         with:
           path: matrix-site

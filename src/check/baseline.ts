@@ -1,5 +1,5 @@
 import { compareText } from '../model/collections.js';
-import type { Accepted, Finding, FindingCode } from '../model/finding.js';
+import { FROM_RESULTS, type Accepted, type Finding, type FindingCode } from '../model/finding.js';
 import type { Matrix } from '../model/matrix.js';
 import { BASELINE_FILE } from '../project/layout.js';
 
@@ -34,8 +34,9 @@ function staleFinding({ line, ...listed }: Listed): Finding {
     code: 'stale-baseline',
     severity: 'error',
     message: `The baseline lists ${code}${about && ` for ${about}`}, ${why}.`,
-    remedy:
-      'Remove it from the baseline. `spec-matrix check --update-baseline` does, and also accepts any new finding.',
+    remedy: FROM_RESULTS.includes(code)
+      ? 'Remove it from the baseline. `spec-matrix check --update-baseline` with these results does, and also accepts any new finding.'
+      : 'Run `spec-matrix sync` to take it out of the baseline.',
     id,
     listed,
     file: BASELINE_FILE,

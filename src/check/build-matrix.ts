@@ -1,13 +1,15 @@
 import { groupBy } from '../model/collections.js';
 import type { Matrix, MatrixRequirement, MatrixSpec } from '../model/matrix.js';
 import type { Requirement } from '../model/requirement.js';
+import { isPass } from '../results/outcomes.js';
 import type { Claim, Claims } from './claim.js';
 import { collectFindings } from './collect-findings.js';
 import { fatesOf } from './fates.js';
 import type { CheckInputs, SpecInputs } from './inputs.js';
 import { fillAnchor, linksOf } from './links.js';
 import { settleClaims } from './settle-claims.js';
-import { summarise, totalsOf } from './totals.js';
+import { verdictsOf } from './test-evidence.js';
+import { summarise, summariseRun, totalsOf } from './totals.js';
 
 /** A token in the address of a repository must not reach a published matrix. */
 const withoutCredentials = (repo?: string): string | undefined => repo?.replace(/^(https?:\/\/)[^/]*@/i, '$1');
@@ -22,6 +24,7 @@ function rowOf(
   url: string | undefined,
   faulty: boolean,
 ): MatrixRequirement {
+  const { verdict, verdicts } = verdictsOf(claim.tests);
   return {
     id: requirement.id,
     page: requirement.page,
@@ -46,8 +49,9 @@ function rowOf(
     sameAs: claim.sameAs,
     awaitsReview: claim.awaitsReview,
     tests: claim.tests,
-    verdict: null,
-    met: claim.status === 'tested' && !faulty,
+    verdict,
+    verdicts,
+    met: claim.status === 'tested' && !faulty && (verdict === null || isPass(verdict)),
   } satisfies Record<keyof MatrixRequirement, unknown>;
 }
 
@@ -55,6 +59,7 @@ function buildSpec(
   { spec, folder, file }: SpecInputs,
   claims: Claims,
   faulty: Set<string | undefined>,
+  withResults: boolean,
 ): { spec: MatrixSpec; requirements: MatrixRequirement[] } {
   const { name, title = name } = spec;
   const { repo = spec.repo, ref = spec.ref, path = spec.path, commit, pages = [] } = file?.source ?? {};
@@ -79,11 +84,11 @@ function buildSpec(
       commit,
       path,
       commitUrl,
-      totals: totalsOf(requirements),
+      totals: totalsOf(requirements, withResults),
       pages: pages.map((page) => ({
         ...page,
         url: fillAnchor(templates.get(page.page), ''),
-        totals: totalsOf(onPage.get(page.page)),
+        totals: totalsOf(onPage.get(page.page), withResults),
       })),
       retired: file?.retired ?? [],
       lastChange: file?.lastChange,
@@ -99,15 +104,17 @@ export function buildMatrix(inputs: CheckInputs): Matrix {
   const faulty = new Set(
     [...findings, ...baselined].filter(({ severity }) => severity === 'error').map(({ id }) => id),
   );
-  const built = inputs.specs.map((spec) => buildSpec(spec, claims, faulty));
+  const built = inputs.specs.map((spec) => buildSpec(spec, claims, faulty, inputs.results !== undefined));
   const specs = built.map(({ spec }) => spec);
   const requirements = built.flatMap((spec) => spec.requirements);
+  const runs = inputs.results?.runs.map((run) => summariseRun(run, requirements)) ?? [];
   return {
     version: 1,
     title: inputs.title ?? specs.map(({ title }) => title).join(', '),
     specs,
+    runs,
     requirements,
-    summary: summarise({ requirements, findings, baselined }),
+    summary: summarise({ runs, requirements, findings, baselined }),
     findings,
     baselined,
   };

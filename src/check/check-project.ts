@@ -8,6 +8,7 @@ import type { RequirementsFile } from '../model/requirement.js';
 import { verifyPin } from '../pin/verify.js';
 import { isPinned, type Project, type Spec } from '../project/project.js';
 import { readRequirements } from '../project/requirements-file.js';
+import type { ResultSource } from '../results/sources.js';
 import { findTests } from '../tests/find.js';
 import { readBaseline } from './baseline-file.js';
 import { buildMatrix } from './build-matrix.js';
@@ -16,6 +17,7 @@ import type { SpecInputs } from './inputs.js';
 export interface CheckOptions {
   /** Fail on a MUST or MUST NOT that nothing checks, whatever the baseline and `check.levels` allow. */
   failOnMustGap?: boolean;
+  results?: ResultSource[];
   onProgress?: (step: string) => void;
 }
 
@@ -46,7 +48,7 @@ function referencesIn(specs: SpecInputs[]): string[] {
 /** Reads the project and checks it, writing nothing but the cache. The check fails when `summary.errors` is above 0. */
 export async function checkProject(
   project: Project,
-  { failOnMustGap, onProgress }: CheckOptions = {},
+  { failOnMustGap, results = [], onProgress }: CheckOptions = {},
 ): Promise<Matrix> {
   const baseline = readBaseline(project);
   const specs: (SpecInputs & { findings: Finding[] })[] = [];
@@ -55,11 +57,16 @@ export async function checkProject(
     const { file, findings } = await readSpec(project, spec, onProgress);
     specs.push({ spec, folder: folderOf(project, spec), file, mapping, findings });
   }
-  const found = await findTests(project, { citedBy: referencesIn(specs), onProgress });
+  const search = { citedBy: referencesIn(specs), onProgress };
+  const found =
+    results.length > 0
+      ? await (await import('../results/observe.js')).observeTests(project, results, search)
+      : { ...(await findTests(project, search)), results: undefined };
   return buildMatrix({
     title: project.config.title,
     specs,
     tests: found.tests,
+    results: found.results,
     findings: [...specs.flatMap(({ findings }) => findings), ...found.findings],
     baseline,
     levels: project.config.check.levels,

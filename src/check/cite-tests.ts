@@ -2,7 +2,9 @@ import type { Citation } from '../model/entry.js';
 import type { Finding } from '../model/finding.js';
 import type { CitedTest } from '../model/matrix.js';
 import type { Test, TestMark } from '../model/test.js';
+import type { Matched } from '../results/match.js';
 import { indexTests, resolveReference } from '../tests/resolve.js';
+import { evidenceFor, type Problem } from './test-evidence.js';
 
 /** Looks up the tests that an entry or rule cites. `about` names it in the findings. */
 export type Cite = (
@@ -12,7 +14,7 @@ export type Cite = (
 
 interface Lookup {
   test: CitedTest;
-  problem?: Pick<Finding, 'code' | 'message' | 'remedy'>;
+  problems: Problem[];
 }
 
 const CANDIDATES_SHOWN = 5;
@@ -28,17 +30,22 @@ function listOf(tests: Test[]): string {
   return lines.join('') + (tests.length > lines.length ? `\n  and ${tests.length - lines.length} more` : '');
 }
 
-function found({ ref, file, line, mark }: Test): Lookup {
-  if (!mark) return { test: { ref, file, line } };
-  const [state, action] = MARKS[mark];
+function found({ ref, file, line, mark, onlyLine }: Test): Lookup {
+  if (!mark) return { test: { ref, file, line }, problems: [] };
+  const [state, action] = onlyLine
+    ? [`is passed over for the "only" in line ${onlyLine}`, 'Take that out']
+    : MARKS[mark];
   const message = `The test "${ref}" ${state}, so it checks nothing.`;
-  const remedy = `${action} (${file}:${line}), cite another test, or give the status gap in its place.`;
-  return { test: { ref, file, line, mark }, problem: { code: 'skipped-test', message, remedy } };
+  const remedy = `${action} (${file}:${onlyLine ?? line}), cite another test, or give the status gap in its place.`;
+  return { test: { ref, file, line, mark }, problems: [{ code: 'skipped-test', severity: 'error', message, remedy }] };
 }
 
 function ambiguous(ref: string, candidates: Test[]): Lookup {
   const message = `"${ref}" names ${candidates.length} tests.`;
-  return { test: { ref }, problem: { code: 'ambiguous-test', message, remedy: `Cite one:${listOf(candidates)}` } };
+  return {
+    test: { ref },
+    problems: [{ code: 'ambiguous-test', severity: 'error', message, remedy: `Cite one:${listOf(candidates)}` }],
+  };
 }
 
 function missing(ref: string, suggestions: Test[]): Lookup {
@@ -48,16 +55,26 @@ function missing(ref: string, suggestions: Test[]): Lookup {
     : first
       ? `Did you mean "${first.ref}"?`
       : 'Cite a test as "file > group > name". If it exists, see tests.include and tests.wrappers in the configuration.';
-  return { test: { ref }, problem: { code: 'missing-test', message: `There is no test "${ref}".`, remedy } };
+  return {
+    test: { ref },
+    problems: [{ code: 'missing-test', severity: 'error', message: `There is no test "${ref}".`, remedy }],
+  };
 }
 
-export function citer(all: Test[]): Cite {
+export function citer(all: Test[], results?: Matched): Cite {
   const index = indexTests(all);
   const lookups = new Map<string, Lookup>();
   const lookUp = (ref: string): Lookup => {
     const result = resolveReference(index, ref);
-    if (result.kind === 'found') return found(result.test);
-    return result.kind === 'ambiguous' ? ambiguous(ref, result.candidates) : missing(ref, result.suggestions);
+    const lookup =
+      result.kind === 'found'
+        ? found(result.test)
+        : result.kind === 'ambiguous'
+          ? ambiguous(ref, result.candidates)
+          : missing(ref, result.suggestions);
+    if (!results) return lookup;
+    const { fields, problems } = evidenceFor(result.kind === 'found' ? result.test : undefined, results);
+    return { test: { ...lookup.test, ...fields }, problems: [...lookup.problems, ...problems] };
   };
 
   return (citations = [], about) => {
@@ -66,10 +83,10 @@ export function citer(all: Test[]): Cite {
     for (const { ref, place } of citations) {
       const lookup = lookups.get(ref) ?? lookUp(ref);
       lookups.set(ref, lookup);
-      const { test, problem } = lookup;
+      const { test, problems } = lookup;
       if (tests.has(test.ref)) continue;
       tests.set(test.ref, test);
-      if (problem) findings.push({ ...problem, severity: 'error', ...about, test: test.ref, ...place });
+      for (const problem of problems) findings.push({ ...problem, ...about, test: test.ref, ...place });
     }
     return { tests: [...tests.values()], findings };
   };

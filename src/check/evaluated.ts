@@ -1,19 +1,26 @@
-import type { Accepted, FindingCode } from '../model/finding.js';
+import { FROM_RESULTS, type Accepted } from '../model/finding.js';
+import { DEFAULT_LABEL } from '../model/result.js';
 import { specOfId, type Claims } from './claim.js';
 import type { CheckInputs } from './inputs.js';
-
-const FROM_RESULTS: FindingCode[] = ['test-failed', 'test-not-run', 'vacuous-test', 'flaky-test'];
+import { settles } from './test-evidence.js';
 
 /** Makes a function that tells whether this run would have found an accepted finding, were it still there. */
-export function evaluatedBy({ specs, findings }: CheckInputs, claims: Claims): (item: Accepted) => boolean {
+export function evaluatedBy({ specs, findings, results }: CheckInputs, claims: Claims): (item: Accepted) => boolean {
   const unread = specs.filter(({ file }) => !file);
   const unreadNames = new Set(unread.map(({ spec }) => spec.name));
   const unreadIds = new Set(unread.flatMap(({ mapping }) => mapping.entries.map(({ id }) => id)));
   const withUnreadRules = specs.filter(({ file, mapping }) => !file || mapping.rulesIncomplete);
   const unreadTests = findings.filter(({ code }) => code === 'unreadable-test-file');
 
-  return ({ code, id, test, rule }) => {
-    if (FROM_RESULTS.includes(code)) return false;
+  return ({ code, id, test, label, rule }) => {
+    if (FROM_RESULTS.includes(code)) {
+      if (!results?.runs.some((run) => run.label === (label ?? DEFAULT_LABEL))) return false;
+      const citing =
+        rule === undefined ? [claims.get(id ?? '')] : [...claims.values()].filter(({ origin }) => origin === 'rule');
+      const cited = citing.flatMap((claim) => claim?.tests ?? []).find(({ ref }) => ref === test);
+      // A test that only a report names is not cited in a run that lacks it, and has not been mended by that.
+      if (cited ? !settles(code, label, cited) : rule !== undefined || results.clauses.length > 0) return false;
+    }
     if (code === 'ambiguous-test' && unreadTests.length > 0) return false;
     if (code === 'skipped-test' && unreadTests.some(({ file }) => test?.startsWith(`${file} > `))) return false;
     if (rule !== undefined) return !withUnreadRules.some(({ spec }) => rule.startsWith(`${spec.name}: `));

@@ -3,6 +3,7 @@ import type { Finding } from '../model/finding.js';
 import type { Level, RequirementsFile } from '../model/requirement.js';
 import type { Test } from '../model/test.js';
 import type { Spec } from '../project/project.js';
+import type { Matched } from '../results/match.js';
 import type { Listed } from './baseline.js';
 
 export interface SpecInputs {
@@ -19,6 +20,7 @@ export interface CheckInputs {
   title?: string;
   specs: SpecInputs[];
   tests: Test[];
+  results?: Matched;
   /** What reading the pins, the requirements files and the tests found. */
   findings: Finding[];
   baseline: Listed[];

@@ -1,8 +1,10 @@
 import type { Citation } from '../model/entry.js';
 import type { Finding } from '../model/finding.js';
 import type { Test } from '../model/test.js';
+import type { Clause } from '../results/match.js';
 import { specOfId, type Claims } from './claim.js';
 import type { Lookups } from './claim-spec.js';
+import type { SpecInputs } from './inputs.js';
 import { needsReview, wasRemoved } from './retired-findings.js';
 
 /** A test that names a requirement itself, in place of being cited by an entry. */
@@ -14,6 +16,14 @@ export function namingsIn(tests: Test[]): Naming[] {
   return tests.flatMap(({ ref, file, covers = [] }) =>
     covers.map(({ id, line }) => ({ id, ref, place: { file, line } })),
   );
+}
+
+/** A clause is a free string, so only those that start as the ids of a configured spec do are taken for one. */
+export function namingsFrom(clauses: Clause[], specs: SpecInputs[]): Naming[] {
+  const names = new Set(specs.map(({ spec }) => spec.name));
+  const own = clauses.filter(({ clause }) => names.has(specOfId(clause)) && /-[\da-f]{5,}$/i.test(clause));
+  const namings = own.map(({ clause, test: { ref, file, line } }) => ({ id: clause, ref, place: { file, line } }));
+  return [...new Map(namings.map((naming) => [`${naming.id} ${naming.ref}`, naming])).values()];
 }
 
 /** Adds each naming test to its requirement, which it makes `tested` unless an entry says otherwise. Changes `claims`. */

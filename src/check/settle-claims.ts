@@ -6,14 +6,22 @@ import type { Claims } from './claim.js';
 import type { FateOf } from './fates.js';
 import { idHinter } from './id-hints.js';
 import type { CheckInputs } from './inputs.js';
-import { addNamings, namingsIn } from './named-by-tests.js';
+import { addNamings, namingsFrom, namingsIn } from './named-by-tests.js';
 import { followSameAs } from './same-as.js';
 
 /** The final claim of every requirement. `findings` holds those that belong to no requirement's claim. */
-export function settleClaims({ specs, tests }: CheckInputs, fateOf: FateOf): { claims: Claims; findings: Finding[] } {
+export function settleClaims(
+  { specs, tests, results }: CheckInputs,
+  fateOf: FateOf,
+): { claims: Claims; findings: Finding[] } {
   const unread = new Set(specs.filter(({ file }) => !file).map(({ spec }) => spec.name));
   const ids = specs.flatMap(({ file }) => file?.requirements.map(({ id }) => id) ?? []);
-  const lookups = { cite: citer(tests), fateOf, unread, hint: idHinter(ids) };
+  const lookups = {
+    cite: citer([...tests, ...(results?.reported ?? [])], results),
+    fateOf,
+    unread,
+    hint: idHinter(ids),
+  };
 
   const claims: Claims = new Map();
   const adopt = (more: Claims): void => more.forEach((claim, id) => claims.set(id, claim));
@@ -23,7 +31,7 @@ export function settleClaims({ specs, tests }: CheckInputs, fateOf: FateOf): { c
     return own.findings;
   });
 
-  const unnamed = addNamings(claims, namingsIn(tests), lookups);
+  const unnamed = addNamings(claims, [...namingsIn(tests), ...namingsFrom(results?.clauses ?? [], specs)], lookups);
 
   // An alternative may be tested through sameAs, and sameAs may lead to an excused alternative: so it is followed twice.
   const followed = followSameAs(claims, { ...lookups, hint: () => '' });

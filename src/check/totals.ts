@@ -1,30 +1,44 @@
 import { groupBy } from '../model/collections.js';
 import { STATUSES } from '../model/entry.js';
-import type { Matrix, MatrixRequirement, Summary, Totals } from '../model/matrix.js';
+import type { Matrix, MatrixRequirement, MatrixRun, Summary, Totals } from '../model/matrix.js';
 import { LEVELS } from '../model/requirement.js';
+import type { Run } from '../model/result.js';
+import { isPass } from '../results/outcomes.js';
 
-export function totalsOf(requirements: MatrixRequirement[] = []): Totals {
+export function totalsOf(requirements: MatrixRequirement[] = [], withResults: boolean): Totals {
   const byStatus = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Totals['byStatus'];
-  let met = 0;
+  let [passed, met] = [0, 0];
   for (const requirement of requirements) {
     byStatus[requirement.status]++;
+    if (requirement.status === 'tested' && isPass(requirement.verdict)) passed++;
     if (requirement.met) met++;
   }
-  return { total: requirements.length, byStatus, met };
+  return { total: requirements.length, byStatus, passed: withResults ? passed : null, met };
 }
 
 export function summarise({
   requirements,
   findings,
   baselined,
-}: Pick<Matrix, 'requirements' | 'findings' | 'baselined'>): Summary {
+  runs,
+}: Pick<Matrix, 'runs' | 'requirements' | 'findings' | 'baselined'>): Summary {
   const atLevel = groupBy(requirements, ({ level }) => level);
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   return {
-    ...totalsOf(requirements),
-    byLevel: Object.fromEntries(LEVELS.map((level) => [level, totalsOf(atLevel.get(level))])) as Summary['byLevel'],
+    ...totalsOf(requirements, runs.length > 0),
+    byLevel: Object.fromEntries(
+      LEVELS.map((level) => [level, totalsOf(atLevel.get(level), runs.length > 0)]),
+    ) as Summary['byLevel'],
     errors,
     warnings: findings.length - errors,
     baselined: baselined.length,
+  };
+}
+
+export function summariseRun({ label, reports }: Run, requirements: MatrixRequirement[]): MatrixRun {
+  return {
+    label,
+    reports: reports.map(({ file, format, results }) => ({ file, format, results: results.length })),
+    passed: requirements.filter(({ status, verdicts }) => status === 'tested' && isPass(verdicts?.[label])).length,
   };
 }

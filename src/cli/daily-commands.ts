@@ -9,6 +9,12 @@ const FILTER_OPTIONS: OptionDefinition[] = [
   { flags: '--text <words>', help: 'words of the sentence, its context or its headings' },
 ];
 
+const RESULTS_OPTION: OptionDefinition = {
+  flags: '--results <[label=]glob>',
+  help: 'test reports, to show what passed',
+  repeatable: true,
+};
+
 const PAGING_OPTIONS: OptionDefinition[] = [
   { flags: '--limit <n>', help: 'at most this many' },
   { flags: '--offset <n>', help: 'pass over this many first' },
@@ -19,7 +25,7 @@ export const DAILY_COMMANDS: CommandDefinition[] = [
     name: 'list',
     arguments: '[words...]',
     summary: 'List requirements, by status, level, party, page or text',
-    options: [...FILTER_OPTIONS, ...PAGING_OPTIONS, JSON_OPTION],
+    options: [...FILTER_OPTIONS, ...PAGING_OPTIONS, RESULTS_OPTION, JSON_OPTION],
     examples: [
       ['--status unmapped --level must,must-not', 'what to map first'],
       ['--party server --page server/tools', 'the duties of one party on one page'],
@@ -31,7 +37,7 @@ export const DAILY_COMMANDS: CommandDefinition[] = [
     name: 'show',
     arguments: '<id>',
     summary: 'Show a requirement in its context, with its entry, tests and history',
-    options: [JSON_OPTION],
+    options: [RESULTS_OPTION, JSON_OPTION],
     examples: [
       ['mcp-3cb045a1', 'a current id, or what became of a retired one'],
       ['mcp-3cb', 'a unique start is enough'],

@@ -9,6 +9,11 @@ const CHECK_OPTIONS: OptionDefinition[] = [
   { flags: '--all', help: 'list every finding, however many are of one kind' },
 ];
 
+export const RESULT_OPTIONS: OptionDefinition[] = [
+  { flags: '--results <[label=]glob...>', help: 'test reports, in place of the configured ones', repeatable: true },
+  { flags: '--no-results', help: 'leave out the configured reports' },
+];
+
 /** `spec-matrix` with no command. */
 export const MATRIX_COMMAND: CommandDefinition = {
   name: 'spec-matrix',
@@ -93,14 +98,17 @@ export const PIPELINE_COMMANDS: CommandDefinition[] = [
   EXTRACT_COMMAND,
   {
     name: 'check',
-    summary: 'Fail on gaps, stale ids and missing tests',
+    summary: 'Fail on gaps, stale ids, and missing or failing tests',
     options: [
+      ...RESULT_OPTIONS,
       { flags: '--update-baseline', help: 'accept the present findings in the baseline' },
       ...CHECK_OPTIONS,
       JSON_OPTION,
     ],
     examples: [
       ['', 'the gate'],
+      ['--results junit.xml', 'also require that each cited test passed'],
+      ['--results linux=a.xml --results windows=b.xml', 'with a column for each run'],
       ['--json', 'the whole matrix, for another program'],
       ['--update-baseline', 'let what is open today pass, and fail on anything new'],
     ],
@@ -112,6 +120,7 @@ export const PIPELINE_COMMANDS: CommandDefinition[] = [
     options: [
       { flags: '--out <dir>', help: 'where the site goes' },
       { flags: '--force', help: 'write it despite findings, and show them' },
+      ...RESULT_OPTIONS,
       ...CHECK_OPTIONS,
       JSON_OPTION,
     ],

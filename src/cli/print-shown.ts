@@ -1,6 +1,7 @@
 import { wordDiff } from '../changes/word-diff.js';
 import type { Finding } from '../model/finding.js';
 import type { MatrixRequirement } from '../model/matrix.js';
+import { DEFAULT_LABEL } from '../model/result.js';
 import { caveatOf } from '../report/presentation.js';
 import type { Shown } from '../search/show-requirement.js';
 import { paint, type Io } from './io.js';
@@ -54,7 +55,11 @@ function formatMapping(io: Io, root: string, requirement: MatrixRequirement, sha
   const cited = tests.map((test) => {
     const caveat = caveatOf(test);
     const address = test.file ? `    ${formatAddress(io, root, test.file, test.line)}\n` : '';
-    return `  ${oneLine(test.ref)}${caveat ? paint(io, 'red', `  (${caveat})`) : ''}\n${address}`;
+    const runs = Object.entries(test.runs ?? {}).map(([label, { outcome, message }]) => {
+      const parts = [label === DEFAULT_LABEL ? undefined : label, outcome, message?.trim().split('\n')[0]];
+      return `    ${oneLine(parts.filter(Boolean).join(': '))}\n`;
+    });
+    return `  ${oneLine(test.ref)}${caveat ? paint(io, 'red', `  (${caveat})`) : ''}\n${address}${runs.join('')}`;
   });
   return block(io, 'Mapping', mapping) + block(io, 'Tests', cited);
 }

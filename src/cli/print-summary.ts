@@ -8,10 +8,20 @@ import { paint, printable, type Io } from './io.js';
 
 function formatTable(io: Io, { summary }: Matrix): string {
   const statuses = STATUSES.filter((status) => status === 'tested' || summary.byStatus[status] > 0);
-  const row = (name: string, { total, byStatus }: Totals): string[] =>
-    [name, total, ...statuses.map((status) => byStatus[status])].map(String);
+  const row = (name: string, { total, byStatus, passed }: Totals): string[] =>
+    [
+      name,
+      total,
+      ...statuses.flatMap((status) =>
+        status === 'tested' ? [byStatus.tested, passed ?? []].flat() : byStatus[status],
+      ),
+    ].map(String);
   const levels = LEVELS.filter((level) => summary.byLevel[level].total > 0);
-  const header = ['', 'total', ...statuses];
+  const header = [
+    '',
+    'total',
+    ...statuses.flatMap((status) => (status === 'tested' && summary.passed !== null ? [status, 'passed'] : status)),
+  ];
   const rows = [header, ...levels.map((level) => row(level, summary.byLevel[level]))];
   if (levels.length > 1) rows.push(row('all', summary));
   const widths = header.map((_, column) => Math.max(...rows.map((cells) => cells[column]?.length ?? 0)));
@@ -20,6 +30,16 @@ function formatTable(io: Io, { summary }: Matrix): string {
     return `  ${cells === header ? paint(io, 'dim', padded.join('  ')) : padded.join('  ')}\n`;
   });
   return lines.join('');
+}
+
+function formatRuns({ runs, summary }: Matrix): string {
+  if (runs.length < 2) return '';
+  const width = Math.max(...runs.map(({ label }) => label.length));
+  const lines = runs.map(
+    ({ label, passed, reports }) =>
+      `  ${printable(label).padEnd(width)}  ${passed} of ${summary.byStatus.tested} tested passed, in ${plural(reports.length, 'report')}\n`,
+  );
+  return `\n${lines.join('')}`;
 }
 
 function tally(findings: Finding[]): string {
@@ -40,9 +60,12 @@ function formatOutcome(io: Io, { summary, findings, baselined }: Matrix): string
 
 /** Totals by level and status, then whether the check passed. */
 export function formatSummary(io: Io, matrix: Matrix): string {
-  const { total, met, byStatus } = matrix.summary;
-  const doubtful = met < byStatus.tested ? ` (${byStatus.tested - met} of them with findings)` : '';
+  const { total, met, passed, byStatus } = matrix.summary;
+  const sound = passed ?? byStatus.tested;
+  const doubtful =
+    (passed === null ? '' : `, ${plural(passed, 'passed', 'passed')}`) +
+    (met < sound ? ` (${sound - met} of them with findings)` : '');
   const counts = `${plural(total, 'requirement')}, ${plural(byStatus.tested, 'tested', 'tested')}${doubtful}`;
   const table = total > 0 ? formatTable(io, matrix) : '';
-  return `${paint(io, 'bold', printable(matrix.title))}: ${counts}\n${table}\n${formatOutcome(io, matrix)}`;
+  return `${paint(io, 'bold', printable(matrix.title))}: ${counts}\n${table}${formatRuns(matrix)}\n${formatOutcome(io, matrix)}`;
 }

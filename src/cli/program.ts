@@ -8,7 +8,12 @@ import { EXIT, type ExitStatus, type Io } from './io.js';
 import { EXTRACT_COMMAND, MATRIX_COMMAND, PIPELINE_COMMANDS } from './pipeline-commands.js';
 import { UPGRADE_COMMANDS } from './upgrade-commands.js';
 
-export const COMMANDS: CommandDefinition[] = [...PIPELINE_COMMANDS, ...UPGRADE_COMMANDS, ...EDITING_COMMANDS, ...DAILY_COMMANDS];
+export const COMMANDS: CommandDefinition[] = [
+  ...PIPELINE_COMMANDS,
+  ...UPGRADE_COMMANDS,
+  ...EDITING_COMMANDS,
+  ...DAILY_COMMANDS,
+];
 
 export type Executable = 'spec-matrix' | 'extract-requirements';
 
@@ -28,7 +33,8 @@ function declare(command: Command, definition: CommandDefinition, action: () => 
   if (definition.arguments) command.arguments(definition.arguments);
   for (const { flags, help, repeatable, choices } of definition.options) {
     const option = new Option(flags, repeatable ? `${help} (repeatable)` : help);
-    if (repeatable) option.argParser((value: string, earlier: string[] = []) => [...earlier, value]);
+    if (repeatable)
+      option.argParser((value: string, earlier: string[] | false | undefined) => [...(earlier || []), value]);
     command.addOption(choices ? option.choices(choices) : option);
   }
 }

@@ -1,6 +1,7 @@
 import { checkProject } from '../check/check-project.js';
 import type { Matrix } from '../model/matrix.js';
 import type { Project } from '../project/project.js';
+import { configuredSources, parseSource } from '../results/sources.js';
 import { EXIT, printJson, type ExitStatus, type Io } from './io.js';
 import { formatFindings } from './print-findings.js';
 import { formatSummary } from './print-summary.js';
@@ -9,12 +10,20 @@ import { withProgress } from './progress.js';
 /** The flags of every command that runs the check. */
 export interface CheckFlags {
   failOnMustGap?: boolean;
+  /** False for `--no-results`. */
+  results?: string[] | false;
   all?: boolean;
   json?: boolean;
 }
 
-export function runCheck(io: Io, project: Project, { failOnMustGap }: CheckFlags): Promise<Matrix> {
-  return withProgress(io, (onProgress) => checkProject(project, { failOnMustGap, onProgress }));
+export function runCheck(io: Io, project: Project, flags: CheckFlags): Promise<Matrix> {
+  const results =
+    flags.results === false
+      ? []
+      : (flags.results?.map((text) => parseSource(text, io.cwd)) ?? configuredSources(project));
+  return withProgress(io, (onProgress) =>
+    checkProject(project, { failOnMustGap: flags.failOnMustGap, results, onProgress }),
+  );
 }
 
 /** Prints the findings and the summary, or with `--json` the whole matrix. */

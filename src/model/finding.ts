@@ -21,6 +21,8 @@ export const FINDING_CODES = [
 ] as const;
 export type FindingCode = (typeof FINDING_CODES)[number];
 
+export const FROM_RESULTS: FindingCode[] = ['test-failed', 'test-not-run', 'vacuous-test', 'flaky-test'];
+
 export interface Finding {
   code: FindingCode;
   /** Only an error fails the check. */

@@ -1,16 +1,17 @@
 import type { Place, Status } from './entry.js';
 import type { Finding } from './finding.js';
 import type { LastChange, Level, Page, Requirement, Retired } from './requirement.js';
+import type { Evidence } from './result.js';
 import type { Outcome, TestMark } from './test.js';
 
 /** A test that a requirement relies on. It has no `file` when the reference names no single test. */
-export interface CitedTest {
+export interface CitedTest extends Partial<Evidence> {
   ref: string;
   file?: string;
   line?: number;
   mark?: TestMark;
-  /** Present only with results. */
-  outcome?: Outcome;
+  /** With results: what happened under each label. `outcome` and `message` sum that up. */
+  runs?: Record<string, Evidence>;
 }
 
 export interface MatrixRequirement extends Requirement {
@@ -31,6 +32,8 @@ export interface MatrixRequirement extends Requirement {
   tests: CitedTest[];
   /** The worst outcome of its tests; null without results or without tests. */
   verdict: Outcome | null;
+  /** The same under each label alone. */
+  verdicts?: Record<string, Outcome>;
   /** `tested`, with no error finding (accepted or not) and, with results, a passing verdict. */
   met: boolean;
 }
@@ -39,6 +42,8 @@ export interface MatrixRequirement extends Requirement {
 export interface Totals {
   total: number;
   byStatus: Record<Status, number>;
+  /** How many of the `tested` have the verdict `passed` or `flaky`. Null without results. */
+  passed: number | null;
   met: number;
 }
 
@@ -66,11 +71,21 @@ export interface MatrixSpec {
   lastChange?: LastChange;
 }
 
+export interface MatrixRun {
+  label: string;
+  /** Each with the number of its results. */
+  reports: { file: string; format: string; results: number }[];
+  /** How many `tested` requirements passed under this label alone. */
+  passed: number;
+}
+
 /** The result of a check. Every output renders this value and computes no status of its own. */
 export interface Matrix {
   version: 1;
   title: string;
   specs: MatrixSpec[];
+  /** Empty without results. */
+  runs: MatrixRun[];
   /** By spec, then in the spec's own order. */
   requirements: MatrixRequirement[];
   summary: Summary;

@@ -33,7 +33,10 @@ export interface Report {
   results: Result[];
 }
 
-/** The reports under one label. The label of results that were given none is empty. */
+/** The label of the results that were given none. */
+export const DEFAULT_LABEL = 'default';
+
+/** The reports under one label. */
 export interface Run {
   label: string;
   reports: Report[];

@@ -91,6 +91,15 @@ export const configSchema = fields({
     }),
     {},
   ),
+  results: v.optional(
+    documented(
+      v.union(
+        [texts, v.record(text, v.union([text, texts]))],
+        `Write a list of globs, or one for each label: { linux: 'linux/*.xml' }.`,
+      ),
+      'Globs of the test reports that every check reads, as a list or by label.',
+    ),
+  ),
   check: v.optional(
     fields({
       levels: v.optional(documented(v.array(level), 'The levels at which unmapped and gap are findings.'), [...LEVELS]),

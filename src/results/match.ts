@@ -19,7 +19,7 @@ export interface Clause {
 }
 
 export interface Matched {
-  labels: string[];
+  runs: Run[];
   /** A test with no result is `not-run`. */
   evidenceOf: (test: Test, label: string) => Evidence;
   clauses: Clause[];
@@ -71,7 +71,7 @@ export function matchRuns({ tests, files, units }: Suite, runs: Run[]): Matched 
   );
 
   return {
-    labels: runs.map(({ label }) => label),
+    runs,
     evidenceOf(test, label) {
       const run = judged.get(label);
       return run?.evidence.get(test) ?? { outcome: 'not-run', message: loadFailure(test, run?.failures ?? [], units) };

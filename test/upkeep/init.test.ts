@@ -128,6 +128,7 @@ test('fills in a preset, whose settings the options override', async () => {
       path,
       exclude: ['schema.mdx', 'changelog.mdx'],
       url: 'https://modelcontextprotocol.io/specification/2025-11-25/{page}#{anchor}',
+      anchors: 'mintlify',
     },
   });
 });

@@ -13,7 +13,10 @@ export async function run(io: Io, options: Options): Promise<ExitStatus> {
   const project = loadProject(io.cwd);
   if (options.updateBaseline) {
     // The baseline serves the plain check, so --fail-on-must-gap has no say in what it holds.
-    const { accepted, added, removed } = updateBaseline(project, await runCheck(io, project, {}));
+    const { accepted, added, removed } = updateBaseline(
+      project,
+      await runCheck(io, project, { ...options, failOnMustGap: false }),
+    );
     const counts = `${plural(accepted.length, 'finding')}: ${added} added, ${removed} removed`;
     if (!options.json) io.stdout(`${BASELINE_FILE} now holds ${counts}.\n\n`);
   }

@@ -4,11 +4,11 @@ import { EXIT, paint, printJson, type ExitStatus, type Io } from '../io.js';
 import { formatLabel } from '../print-requirement.js';
 import { warnOfInputs } from '../print-warnings.js';
 import { describePage, queryOf, type FilterFlags } from '../query-flags.js';
-import { runCheck } from '../run-check.js';
+import { runCheck, type CheckFlags } from '../run-check.js';
 import { oneLine, paragraph } from '../text-layout.js';
 
-export async function run(io: Io, options: FilterFlags, words: string[]): Promise<ExitStatus> {
-  const matrix = await runCheck(io, loadProject(io.cwd), {});
+export async function run(io: Io, options: FilterFlags & CheckFlags, words: string[]): Promise<ExitStatus> {
+  const matrix = await runCheck(io, loadProject(io.cwd), { results: options.results ?? false });
   const list = listRequirements(matrix, queryOf(options, words));
   warnOfInputs(io, matrix.findings);
   if (options.json) {

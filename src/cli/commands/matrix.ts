@@ -24,7 +24,8 @@ export async function run(io: Io, options: MatrixOptions): Promise<ExitStatus> {
   const { root, config } = project;
   const out = options.out === undefined ? resolve(root, config.matrix.out) : resolve(io.cwd, options.out);
   const [file, shown] = [relativePath(root, out), relativePath(io.cwd, out)];
-  const matrix = await runCheck(io, project, options);
+  // The committed matrix must not depend on whether the tests have run.
+  const matrix = await runCheck(io, project, { ...options, results: false });
   const render = (): Promise<string> => renderMarkdown(matrix, { root, out, template: config.matrix.template });
   const finish = (result: Matrix, outcome?: string): ExitStatus => {
     const status = reportCheck(io, project, result, options);

@@ -36,7 +36,7 @@ function deskOf(project: Project, matrix: Matrix, index: SearchIndex): Desk {
 
 export async function run(io: Io, options: FilterFlags, words: string[]): Promise<ExitStatus> {
   const project = loadProject(io.cwd);
-  const matrix = await runCheck(io, project, {});
+  const matrix = await runCheck(io, project, { results: false });
   const queue = reviewQueue(matrix, queryOf(options, words));
   warnOfInputs(
     io,

@@ -1,0 +1,26 @@
+import type { Project } from '../project/project.js';
+import { findTests, type FindOptions } from '../tests/find.js';
+import { locator } from './locate.js';
+import { matchRuns, type Matched } from './match.js';
+import { readRuns } from './read-runs.js';
+import type { ResultSource } from './sources.js';
+import { readUnits } from './units.js';
+
+type Found = Awaited<ReturnType<typeof findTests>>;
+
+/** Finds the tests, and reads what happened to them. */
+export async function observeTests(
+  project: Project,
+  sources: ResultSource[],
+  options: FindOptions,
+): Promise<Found & { results: Matched }> {
+  const runs = await readRuns(project.root, sources, options.onProgress);
+  let found = await findTests(project, options);
+  // A result that does not name one file may be that of a namesake in any, and one with clauses that of an uncited test.
+  const locate = locator(found.files);
+  const needsAll = runs.some(({ reports }) =>
+    reports.some((report) => locate(report).some(({ files, result }) => !files || files.length > 1 || result.clauses)),
+  );
+  if (needsAll) found = await findTests(project, { ...options, citedBy: undefined });
+  return { ...found, results: matchRuns({ ...found, units: readUnits(project.root, found.tests) }, runs) };
+}

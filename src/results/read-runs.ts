@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { relativePath } from '../files/paths.js';
+import { compareText, groupBy } from '../model/collections.js';
+import { InputError } from '../model/input-error.js';
+import type { Report, Run } from '../model/result.js';
+import { joinListings, readReport } from './read-report.js';
+import type { ResultSource } from './sources.js';
+
+async function pathsOf({ glob, from }: ResultSource): Promise<string[]> {
+  if (existsSync(resolve(from, glob))) return [resolve(from, glob)];
+  const { globSync } = await import('tinyglobby');
+  const pattern = glob.includes('/') ? glob : glob.replaceAll('\\', '/');
+  const paths = globSync(pattern, {
+    cwd: from,
+    absolute: true,
+    dot: true,
+    ignore: ['**/node_modules/**', '**/.git/**'],
+  });
+  if (paths.length > 0) return paths.map((path) => resolve(path)).sort(compareText);
+  throw new InputError(`No report matches "${glob}".`, {
+    remedy: 'Run the tests so that they write it, or check without results: `spec-matrix check --no-results`.',
+  });
+}
+
+/** The reports under each label, in the order in which the labels were given. A report that cannot be read is an error. */
+export async function readRuns(
+  root: string,
+  sources: ResultSource[],
+  onProgress?: (step: string) => void,
+): Promise<Run[]> {
+  const runs: Run[] = [];
+  for (const [label, own] of groupBy(sources, (source) => source.label)) {
+    const reports: Report[] = [];
+    for (const path of new Set((await Promise.all(own.map(pathsOf))).flat())) {
+      const file = relativePath(root, path);
+      onProgress?.(`Reading ${file}`);
+      reports.push(await readReport(path, file));
+    }
+    runs.push({ label, reports: joinListings(reports) });
+  }
+  return runs;
+}

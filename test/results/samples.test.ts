@@ -1,0 +1,95 @@
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { loadProject } from '../../src/project/project.js';
+import { observeTests } from '../../src/results/observe.js';
+import { OUTCOMES } from '../../src/model/test.js';
+import { sandbox } from '../helpers/sandbox.js';
+
+/**
+ * Real reports, each with the tests whose outcome it cannot tell, and what they read as. Every other test must read as
+ * what really happened to it.
+ */
+const SAMPLES = {
+  'vitest/junit.xml': {},
+  'vitest/report.json': {},
+  'vitest/report.tap': {},
+  'jest/report.json': {},
+  'jest/junit.xml': {},
+  'jest/junit-configured.xml': {},
+  'jest/ctrf.json': {},
+  'node-test/node20.tap': {},
+  'node-test/node22.tap': {},
+  'node-test/node20-junit.xml': {},
+  'node-test/node22-junit.xml': {},
+  'pytest/junit.xml': {},
+  'pytest/junit-xunit1.xml': {},
+  'go/go-test.ndjson': {},
+  'go/gotestsum-junit.xml': {},
+  'go/gotestsum-rerun.ndjson': {},
+  'go/gotestsum-rerun-junit.xml': {},
+  'cargo/cargo-test.txt': {},
+  'cargo/cargo-test-stdout-only.txt': {},
+  'cargo/nextest-junit.xml': {},
+  'googletest/report.xml': {},
+  'bats/report.tap': {},
+  'bats/junit.xml': {},
+  'junit5/TEST-junit-jupiter.xml': {},
+};
+
+const folderOf = (report) => join(import.meta.dirname, '../fixtures/results', report.split('/')[0]);
+
+/** A leaf of `expected.json` as its source declares it: without the marks of a case. */
+function declaredName({ name }) {
+  const parts = name.map((part) =>
+    part.replace(/(?<=\w)\[.*\]$|\/\d$|^(Small|Text)\//g, '').replace(/\b[12] is even/, '_ is even'),
+  );
+  return parts.join(' > ').replace('even (line 1)', 'doc > even');
+}
+
+/** The worst that really happened to the test, its cases or its subtests. */
+function truthOf(test, leaves, twins) {
+  const name = [...test.groups, test.name].join(' > ').replace(/(%i|\$\{n\}) is even/, '_ is even');
+  const own = leaves.filter((leaf) => leaf.file === test.file && `${declaredName(leaf)} > `.startsWith(`${name} > `));
+  const outcomes = (twins.length > 1 ? [own[twins.indexOf(test)]] : own).map(({ outcome }) => outcome);
+  return OUTCOMES.find((outcome) => outcomes.includes(outcome)) ?? 'not-run';
+}
+
+async function read(report) {
+  const box = sandbox({ 'spec-matrix.json5': { version: 1, specs: { wire: { dir: 'spec' } } } });
+  cpSync(folderOf(report), box.root, { recursive: true });
+  const { tests, results } = await observeTests(
+    loadProject(box.root),
+    [{ label: 'a', glob: report.split('/')[1], from: box.root }],
+    {},
+  );
+  const variant = /rerun|nextest/.exec(report)?.[0];
+  const leaves = JSON.parse(
+    readFileSync(join(folderOf(report), variant ? `expected-${variant}.json` : 'expected.json'), 'utf8'),
+  );
+  return tests.map((test) => {
+    const twins = tests.filter(
+      ({ ref }) => ref.replace(/(?<=twin) #\d$/, '') === test.ref.replace(/(?<=twin) #\d$/, ''),
+    );
+    return { ref: test.ref, truth: truthOf(test, leaves, twins), outcome: results.evidenceOf(test, 'a').outcome };
+  });
+}
+
+const passes = (outcome) => outcome === 'passed' || outcome === 'flaky';
+
+describe('a real report', () => {
+  const samples = Object.entries(SAMPLES).map(([report, untold]) => ({ report, untold }));
+
+  it.each(samples)('$report shows no test as passed that did not pass', async ({ report }) => {
+    const tests = await read(report);
+    expect(tests.filter(({ truth }) => !passes(truth)).length).toBeGreaterThan(1);
+    expect(tests.filter(({ truth, outcome }) => passes(outcome) && !passes(truth))).toEqual([]);
+  });
+
+  it.each(samples)('$report gives each test its real outcome, wherever it can tell', async ({ report, untold }) => {
+    const differing = (await read(report)).filter(({ truth, outcome }) => truth !== outcome);
+    expect(Object.fromEntries(differing.map(({ ref, outcome }) => [ref.replace(/^.*\//, ''), outcome]))).toEqual(
+      untold,
+    );
+  });
+});
