@@ -1,0 +1,40 @@
+import type { Source } from '../../files/stream.js';
+import type { Result } from '../../model/result.js';
+import { outcomeOf, SCRIPT_FILE, tidy } from './format.js';
+import { fieldsOf, listOf, numberOf, readJson, textOf, textsOf, type Fields } from './json.js';
+
+const STATUSES = {
+  passed: 'passed',
+  failed: 'failed',
+  skipped: 'skipped',
+  pending: 'skipped',
+  other: 'not-run',
+} as const;
+
+function resultOf(test: Fields): Result {
+  const { outcome, message } = outcomeOf(STATUSES, test.rawStatus === 'todo' ? 'skipped' : test.status);
+  const [name, file] = [textOf(test.name) ?? '', textOf(test.filePath)];
+  const retried = test.flaky === true || (numberOf(test.retries) ?? 0) > 0 || listOf(test.retryAttempts).length > 0;
+  // Playwright's reporter gives the status that was expected, and keeps the real one beside it.
+  const failed = /^(?:failed|xfail(?:ed)?)$/.test(textOf(test.rawStatus) ?? '');
+  const pass = failed ? 'expected-failure' : retried ? 'flaky' : 'passed';
+  // A suite is a list of groups or, in older reports, one string. Some reporters repeat the groups in the name.
+  const suites = textsOf(test.suite);
+  const groups = suites.slice(suites.findIndex((suite) => SCRIPT_FILE.test(suite)) + 1);
+  const repeated = [' ', ' > '].some((separator) => name.startsWith(groups.join(separator) + separator));
+  const suite = textOf(test.suite);
+  const startsWithFile = file !== undefined && suite?.includes(file.replace(/^.*[\\/]/, ''));
+  return tidy({
+    name,
+    groups: repeated ? [] : groups,
+    container: startsWithFile ? undefined : suite,
+    file,
+    line: numberOf(test.line),
+    outcome: outcome === 'passed' ? pass : outcome,
+    message: message ?? textOf(test.message),
+  });
+}
+
+export function read(source: Source): Result[] {
+  return listOf(fieldsOf(readJson(source).results).tests).map((test) => resultOf(fieldsOf(test)));
+}

@@ -1,0 +1,46 @@
+import { withoutColours, type Source } from '../../files/stream.js';
+import { InputError } from '../../model/input-error.js';
+import type { Result } from '../../model/result.js';
+
+/** What the module of each format exports. */
+export interface Reader {
+  read: (source: Source) => Result[];
+}
+
+export const MAX_MESSAGE = 4000;
+export const SCRIPT_FILE = /^\S.*\.[cm]?[jt]sx?$/;
+
+/** A copy without empty fields and with a short, plain message. A slice would keep its whole chunk in memory. */
+export function tidy<Item extends Result>(result: Item): Item {
+  const text = withoutColours(result.message ?? '')
+    .replaceAll('\r\n', '\n')
+    .trim();
+  const message = text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE).replace(/[\ud800-\udbff]$/, '')}…` : text;
+  const copy: Record<string, unknown> = { name: result.name };
+  for (const [key, value] of Object.entries({ ...result, message })) {
+    if (Array.isArray(value) ? value.length > 0 : value) copy[key] = value;
+  }
+  return JSON.parse(JSON.stringify(copy)) as Item;
+}
+
+/** A status that this code does not know is never a pass. */
+export function outcomeOf(
+  known: Record<string, Result['outcome']>,
+  status: unknown,
+): Pick<Result, 'outcome' | 'message'> {
+  const outcome = typeof status === 'string' && Object.hasOwn(known, status) ? known[status] : undefined;
+  if (outcome) return { outcome };
+  return { outcome: 'failed', message: `The report gives the status ${JSON.stringify(status ?? null)}.` };
+}
+
+export const clausesIn = (text: string): string[] => text.split(/[\s,;]+/).filter(Boolean);
+
+export function cutOff({ file }: Source, line: number | undefined, problem: string): InputError {
+  const remedy = 'Run the tests again, and let the runner finish. If it crashed, mend that first.';
+  return new InputError(`This report is incomplete: ${problem}.`, { file, line, remedy });
+}
+
+export function onlyListing({ file }: Pick<Source, 'file'>): InputError {
+  const remedy = 'Give the report of a run. A listing belongs in tests.listings.';
+  return new InputError('This is a listing of tests, and does not show that any ran.', { file, line: 1, remedy });
+}

@@ -1,0 +1,29 @@
+import type { Source } from '../../../files/stream.js';
+import type { Result } from '../../../model/result.js';
+import { tidy } from '../format.js';
+import { fieldsOf, jsonLines, listOf, numberOf, textOf, textsOf, type Fields } from '../json.js';
+import { describeFailure, verdictOf } from './case.js';
+
+/** A case as the engine stores it, or a program of level 0, whose exit status is its result. */
+export function recordResults(record: Fields): Result[] {
+  const [id, name, clauses] = [textOf(record.id), textOf(record.name), textsOf(record.clauses)];
+  if (id !== undefined) {
+    const failures = listOf(record.failures).map((failure) => describeFailure(fieldsOf(failure)));
+    const retried = record.status === 'pass' && (numberOf(record.attempts) ?? 1) > 1;
+    const verdict = verdictOf(retried ? { status: 'flaky' } : record, failures.join('\n'));
+    return [tidy({ name: id, container: textOf(record.program), ...verdict, clauses })];
+  }
+  if (name === undefined || record.exit === undefined || (numberOf(record.level) ?? 0) > 0) return [];
+  // The engine also stores the exit status 0 for a program that never started.
+  const ending =
+    record.exit === 0
+      ? { status: record.status ?? 'pass' }
+      : { status: 'fail', reason: `exit ${JSON.stringify(record.exit)}` };
+  return [tidy({ name, ...verdictOf(ending, ''), clauses })];
+}
+
+export function read(source: Source): Result[] {
+  const results: Result[] = [];
+  for (const [record] of jsonLines(source)) results.push(...recordResults(record));
+  return results;
+}

@@ -1,0 +1,90 @@
+import { linesOf, type Source } from '../../files/stream.js';
+import { cutOff, MAX_MESSAGE } from './format.js';
+
+/** A line that starts with `ok` or `not ok`. */
+export interface Point {
+  ok: boolean;
+  /** All that follows its number. */
+  text: string;
+  /** Its YAML block, or the comments below a failure. */
+  details: string;
+  children: Point[];
+  /** Its children followed it, in braces. */
+  braced?: true;
+}
+
+interface Level {
+  indent: number;
+  points: Point[];
+  planned?: number;
+}
+
+const POINT = /^(not )?ok(?:\s+\d+(?=\s|$))?(\s.*)?$/s;
+const PLAN = /^1\.\.(\d+)\s*(?:#.*)?$/;
+
+/** A slice would keep its whole chunk in memory. */
+const copied = (text: string): string => Buffer.from(text).toString();
+
+/** The points of a stream, as a tree. Subtests are indented, and come before their parent or in braces after it. */
+export function readPoints(source: Source): Point[] {
+  const top: Level = { indent: 0, points: [] };
+  const levels = [top];
+  let last: Point | undefined;
+  let yaml: number | undefined;
+  let [lastLine, pointLine] = [0, 0];
+
+  function holdToPlan({ planned, points }: Level): void {
+    if (planned === undefined || planned === points.length) return;
+    throw cutOff(source, lastLine, `its plan is 1..${planned}, but the count of results is ${points.length}`);
+  }
+  function closeBelow(indent: number): Point[] {
+    const closed = levels.splice(levels.findLastIndex((level) => level.indent <= indent) + 1);
+    closed.forEach(holdToPlan);
+    return closed.flatMap(({ points }) => points);
+  }
+  function levelAt(indent: number): Level {
+    const index = levels.findLastIndex((level) => level.indent <= indent);
+    if (levels[index]?.indent === indent) return levels[index];
+    const level = { indent, points: [] };
+    levels.splice(index + 1, 0, level);
+    return level;
+  }
+  function note(text: string): void {
+    if (last && last.details.length < MAX_MESSAGE) last.details += copied(`${text.slice(0, MAX_MESSAGE)}\n`);
+  }
+
+  for (const [whole, line] of linesOf(source)) {
+    const text = whole.trim();
+    const indent = whole.length - whole.trimStart().length;
+    const [point, plan] = [POINT.exec(text), PLAN.exec(text)];
+    lastLine = line;
+    if (yaml !== undefined) {
+      if (text === '...' && indent === yaml) yaml = undefined;
+      else note(whole.slice(Math.min(indent, yaml)));
+    } else if (text === '---' && indent > 0 && line === pointLine + 1) yaml = indent;
+    else if (point) {
+      last = { ok: !point[1], text: copied(point[2] ?? ''), details: '', children: closeBelow(indent) };
+      levelAt(indent).points.push(last);
+      pointLine = line;
+    } else if (plan) {
+      // The plans of appended streams add up.
+      const level = levelAt(indent);
+      level.planned = (level.planned ?? 0) + Number(plan[1]);
+      last = undefined;
+    } else if (text === '}') {
+      const parent = levels.find((level) => level.indent === indent)?.points.at(-1);
+      if (parent?.text.endsWith(' {')) {
+        Object.assign(parent, { text: parent.text.slice(0, -2), children: closeBelow(indent), braced: true });
+      }
+    } else if (/^Bail out!/i.test(text)) throw cutOff(source, line, `the runner gave up with "${text.slice(0, 200)}"`);
+    else if (text.startsWith('# Subtest')) last = undefined;
+    else if (text.startsWith('#') && last?.ok === false) note(text.replace(/^# ?/, ''));
+  }
+
+  if (yaml !== undefined || levels.length > 1 || / # time=\S+ \{$/.test(top.points.at(-1)?.text ?? '')) {
+    throw cutOff(source, lastLine, 'it ends inside a test');
+  }
+  if (top.planned === undefined) throw cutOff(source, lastLine, 'it has no plan, such as 1..5');
+  holdToPlan(top);
+  return top.points;
+}

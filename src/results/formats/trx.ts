@@ -1,0 +1,51 @@
+import type { Source } from '../../files/stream.js';
+import { walkXml, type XmlElement } from '../../files/xml.js';
+import type { Result } from '../../model/result.js';
+import { clausesIn, cutOff, outcomeOf, tidy } from './format.js';
+
+const OUTCOMES = {
+  Passed: 'passed',
+  Failed: 'failed',
+  NotExecuted: 'skipped',
+  Inconclusive: 'skipped',
+  NotRunnable: 'not-run',
+  Pending: 'not-run',
+} as const;
+
+/** Results come first, and name their definitions by id. */
+export function read(source: Source): Result[] {
+  const results: (Result & { id?: string })[] = [];
+  const definitions = new Map<string | undefined, Result>();
+  const messages = new WeakMap<XmlElement, string>();
+  let method: XmlElement['attributes'] = {};
+  let clauses: string[] = [];
+  let key = '';
+
+  walkXml(source, {
+    close(element) {
+      const { name, attributes, text, parent } = element;
+      if (name === 'Message' && parent?.name === 'ErrorInfo' && parent.parent?.parent) {
+        messages.set(parent.parent.parent, text);
+      } else if (name === 'UnitTestResult') {
+        const { outcome, message } = outcomeOf(OUTCOMES, attributes.outcome);
+        const { testName = '', testId: id } = attributes;
+        results.push(tidy({ id, name: testName, outcome, message: messages.get(element) ?? message }));
+      } else if (name === 'Key') key = text;
+      else if (name === 'Value' && key === 'covers') clauses.push(...clausesIn(text));
+      else if (name === 'TestMethod') method = attributes;
+      else if (name === 'UnitTest') {
+        // Older versions add the assembly after a comma.
+        const container = method.className?.replace(/, [^)\]>]*$/, '');
+        definitions.set(attributes.id, tidy({ name: method.name ?? '', container, clauses, outcome: 'not-run' }));
+        [method, clauses] = [{}, []];
+      } else if (parent?.name === 'RunInfo' && /test run was aborted/i.test(text)) {
+        throw cutOff(source, element.line, 'the test run was aborted');
+      }
+    },
+  });
+
+  return results.map(({ id, ...result }) => {
+    const { name, container, clauses } = definitions.get(id) ?? result;
+    return tidy({ ...result, container, clauses, aliases: name && name !== result.name ? [name] : [] });
+  });
+}
