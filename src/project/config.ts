@@ -68,6 +68,32 @@ const specSchema = fields({
   ),
 });
 
+function regexFault(source: string): string | undefined {
+  try {
+    new RegExp(source);
+    return undefined;
+  } catch (error) {
+    return `Write a JavaScript regular expression. ${(error as Error).message.split(': ').at(-1)}.`;
+  }
+}
+
+const regex = v.pipe(
+  text,
+  v.check(
+    (source) => regexFault(source) === undefined,
+    ({ input }) => regexFault(input) ?? '',
+  ),
+);
+
+const testPattern = fields({
+  files: documented(v.union([text, texts], 'Write a glob, or a list of globs.'), 'Globs of the files to search.'),
+  pattern: documented(
+    v.pipe(regex, v.includes('(?<name>', 'Put the name of the test in a group: (?<name>…).')),
+    'A regular expression that matches a test, with the group (?<name>…) and optionally (?<group>…).',
+  ),
+  skip: v.optional(documented(regex, 'A regular expression. A test whose matched lines hold it is skipped.')),
+});
+
 export const configSchema = fields({
   $schema: v.optional(v.string()),
   version: v.literal(1, 'Write version: 1.'),
@@ -88,6 +114,7 @@ export const configSchema = fields({
       include: v.optional(documented(texts, 'Globs of the test files. By default, the usual places.')),
       exclude: v.optional(documented(texts, 'Globs of the files that hold no tests.')),
       wrappers: v.optional(documented(texts, 'Your own functions that declare a test.')),
+      patterns: v.optional(documented(v.array(testPattern), 'How to find the tests of any other language.')),
     }),
     {},
   ),

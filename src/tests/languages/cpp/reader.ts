@@ -1,0 +1,103 @@
+import type { Declaration, TestMark } from '../../../model/test.js';
+import { unescapeLiteral } from '../escapes.js';
+import type { TextReader } from '../language.js';
+import { alwaysReaches, closerFinder, lineFinder } from '../masked-text.js';
+import { maskCpp } from './mask.js';
+
+const GOOGLE = /^(?:(?:GTEST_)?TEST(?:_F)?|TEST_P|TYPED_TEST(?:_P)?)$/;
+const CASE = /^(?:TEMPLATE_(?:PRODUCT_|LIST_)?)?(?:TEST_CASE|SCENARIO)(?:_METHOD|_FIXTURE|_TEMPLATE)?(?:_SIG)?$/;
+/** What Catch2 puts before the name of each kind of section. */
+const SECTIONS = new Map(
+  Object.entries({
+    SECTION: '',
+    SUBCASE: '',
+    GIVEN: 'Given: ',
+    AND_GIVEN: 'And given: ',
+    WHEN: 'When: ',
+    AND_WHEN: 'And when: ',
+    THEN: 'Then: ',
+    AND_THEN: 'And: ',
+  }),
+);
+const SKIP = /(?<=(?:^|[;{}]|#\s*endif)\s*)(?:GTEST_|CATCH_)?SKIP\s*\(/;
+const LITERAL = /R"([^\s()\\]*)\(([^]*?)\)\1"|"((?:\\.|[^"\\])*)"/g;
+
+/** An argument's strings, which C++ joins. */
+function stringOf(argument = ''): string | undefined {
+  if (!/^\s*(?:u8)?R?"/.test(argument)) return undefined;
+  const [title = ''] = argument.split(/(?<=")\s*\*\s*(?=(?:doctest::)?\w+\()/);
+  return Array.from(title.matchAll(LITERAL), (found) => found[2] ?? unescapeLiteral(found[3] ?? '')).join('');
+}
+
+/** From Catch2's tags, or doctest's decorators. */
+function markOf(tags: string, code: string): TestMark | undefined {
+  if (/\[(?:\.|!hide\])/.test(tags) || /\bskip\(\s*(?:true\s*)?\)/.test(code)) return 'skip';
+  const fails = /\b(?:should|may)_fail\(\s*(?:true\s*)?\)|\bexpected_failures\(\s*[1-9]/.test(code);
+  return fails || /\[!(?:should|may)fail\]/.test(tags) ? 'fails' : undefined;
+}
+
+interface Block {
+  end: number;
+  titles: string[];
+  mark?: TestMark;
+  parameterised?: boolean;
+}
+
+export const reader: TextReader = {
+  scan({ text }) {
+    const code = maskCpp(text);
+    const [lineAt, closerOf] = [lineFinder(code), closerFinder(code)];
+    const found: Declaration[] = [];
+    const blocks: Block[] = [];
+    for (const call of code.matchAll(/\b(?:CATCH_|DOCTEST_)?([A-Z_]+)\s*\(/g)) {
+      const macro = call[1] ?? '';
+      if (!GOOGLE.test(macro) && !CASE.test(macro) && !SECTIONS.has(macro) && macro !== 'TEST_SUITE') continue;
+      const from = call.index + call[0].length;
+      const to = closerOf(from - 1);
+      const brace = to + 1 + code.slice(to + 1).search(/\S/);
+      if (code[brace] !== '{') continue;
+      while ((blocks.at(-1)?.end ?? Infinity) < call.index) blocks.pop();
+      const [outer, end, inner] = [blocks.at(-1), closerOf(brace), code.slice(from, to)];
+      const place = { line: lineAt(call.index), endLine: lineAt(end) };
+      const skips = alwaysReaches(code.slice(brace + 1, end), SKIP);
+
+      if (GOOGLE.test(macro)) {
+        const [, suite, name] = /^\s*([\p{L}\w]+)\s*,\s*([\p{L}\w]+)\s*$/u.exec(inner) ?? [];
+        if (!suite || !name) continue;
+        const skipped = skips || [suite, name].some((part) => part.startsWith('DISABLED_'));
+        const family = /_P$|^TYPED/.test(macro);
+        found.push({
+          groups: [suite],
+          name,
+          ...place,
+          ...(skipped && { mark: 'skip' }),
+          ...(family && { parameterised: true }),
+        });
+        continue;
+      }
+
+      let at = from;
+      const values = inner.split(',').map(({ length }) => text.slice(at, (at += length + 1) - 1));
+      const first = /_METHOD|_FIXTURE/.test(macro) ? 1 : 0;
+      const mark = markOf(stringOf(values[first + 1]) ?? '', inner) ?? outer?.mark;
+      const groups = outer?.titles ?? [];
+      if (macro === 'TEST_SUITE') blocks.push({ end, titles: [], mark });
+      if (macro === 'TEST_SUITE' || (SECTIONS.has(macro) && groups.length === 0)) continue;
+      const literal = stringOf(values[first]);
+      const prefix = SECTIONS.get(macro) ?? (macro.includes('SCENARIO') ? 'Scenario: ' : '');
+      const name = prefix + (literal ?? `\${${values[first]?.trim() ?? ''}}`);
+      const parameterised = literal === undefined || macro.includes('TEMPLATE') || outer?.parameterised;
+      const own = skips ? 'skip' : mark;
+      const titles = SECTIONS.has(macro) ? groups : [];
+      found.push({
+        groups: titles,
+        name,
+        ...place,
+        ...(own && { mark: own }),
+        ...(parameterised && { parameterised }),
+      });
+      blocks.push({ end, titles: [...titles, name], mark: own, parameterised });
+    }
+    return found;
+  },
+};

@@ -1,0 +1,55 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Declaration } from '../../../model/test.js';
+import type { TreeReader } from '../language.js';
+import { withSubtests } from './subtests.js';
+import { descendants, field, handlesOf, parts } from './syntax.js';
+
+const NEVER_BUILT = /^\/\/(?:go:build| \+build) +ignore(?: *&&[^|]*)?\s*$/;
+const nameOf = (node: Node): string => field(node, 'name')?.text ?? '';
+const lines = (node: Node): Pick<Declaration, 'line' | 'endLine'> => ({
+  line: node.startPosition.row + 1,
+  endLine: node.endPosition.row + 1,
+});
+
+function isTest(node: Node): boolean {
+  const arity = parts(field(node, 'parameters')).length;
+  if (/^(?:Test|Fuzz)(?!\p{Ll})/u.test(nameOf(node))) return arity === 1 && handlesOf(node).length === 1;
+  if (!/^Example(?!\p{Ll})/u.test(nameOf(node)) || arity > 0) return false;
+  // An example with no expected output is compiled, but never run.
+  return descendants(node, 'comment').some(({ text }) => /^\/[/*]\s*(?:unordered )?output:/i.test(text));
+}
+
+/** testify reports a method as a subtest of the function that runs its suite, which another file may hold. */
+function suiteMethods(method: Node, runners: { test: Declaration; words: Set<string> }[]): Declaration[] {
+  const type = /(\w+)(?:\[.*\])?\s*\)$/.exec(field(method, 'receiver')?.text ?? '')?.[1] ?? '';
+  const own = { name: nameOf(method), ...lines(method) };
+  const found = runners.filter(({ words }) => words.has(type));
+  if (found.length === 0) return [{ groups: [`\${${type}}`], ...own, parameterised: true }];
+  return found.map(({ test: { name, mark } }) => ({ groups: [name], ...own, ...(mark && { mark }) }));
+}
+
+export const reader: TreeReader = {
+  declarations(root, { text }) {
+    const all = descendants(root, 'function_declaration');
+    const context = { functions: new Map(all.map((node) => [nameOf(node), node])), handles: [], entered: [] };
+    const families = all.filter(isTest).map((node) => ({
+      node,
+      tests: withSubtests({ groups: [], name: nameOf(node), ...lines(node) }, node, context),
+    }));
+    const runners = families.flatMap(({ node, tests: [test] }) =>
+      test && /suite\.Run\(/i.test(node.text) ? [{ test, words: new Set(node.text.match(/\w+/g)) }] : [],
+    );
+    const methods = (/suite/i.test(text) ? descendants(root, 'method_declaration') : [])
+      .filter((node) => nameOf(node).startsWith('Test') && parts(field(node, 'parameters')).length === 0)
+      .flatMap((node) => {
+        const self = field(parts(field(node, 'receiver'))[0], 'name')?.text ?? '_';
+        const own = { ...context, handles: [self, `${self}.T()`] };
+        return suiteMethods(node, runners).flatMap((test) => withSubtests(test, node, own));
+      });
+    const header = text.slice(0, parts(root)[0]?.startIndex);
+    const ignored = header.split('\n').some((line) => NEVER_BUILT.test(line));
+    return [...families.flatMap(({ tests }) => tests), ...methods]
+      .map((test): Declaration => (ignored ? { ...test, mark: 'skip' } : test))
+      .sort((a, b) => a.line - b.line);
+  },
+};

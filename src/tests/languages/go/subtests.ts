@@ -1,0 +1,74 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Declaration } from '../../../model/test.js';
+import { field, handlesOf, holds, parts } from './syntax.js';
+import { casesOf } from './table.js';
+import { titleOf } from './title.js';
+
+/** How many helpers deep a test is followed. */
+const MAX_HELPERS = 3;
+
+export interface Context {
+  /** The file's functions by name. */
+  functions: Map<string, Node>;
+  /** Expressions that have the methods `Run` and `Skip`. */
+  handles: string[];
+  /** The helpers on the way here, by node id. */
+  entered: number[];
+}
+
+/** Where a function skips whatever happens. */
+function skipIndex(callable: Node | undefined, { handles }: Context): number {
+  const all = [...handles, ...(callable ? handlesOf(callable) : [])];
+  for (const statement of parts(field(callable, 'body'))) {
+    const callee = statement.type === 'expression_statement' ? field(parts(statement)[0], 'function') : undefined;
+    const skips = /^Skip(?:f|Now)?$/.test(field(callee, 'field')?.text ?? '');
+    if (skips && all.includes(field(callee, 'operand')?.text ?? '')) return statement.startIndex;
+    if (holds(statement, ['return_statement'])) break;
+  }
+  return Infinity;
+}
+
+/** The subtests that `callable` starts, itself or through the file's helpers. */
+function subtests(parent: Declaration, callable: Node | undefined, outer: Context): Declaration[] {
+  if (!callable || outer.entered.includes(callable.id) || outer.entered.length > MAX_HELPERS) return [];
+  const skipsAt = skipIndex(callable, outer);
+
+  function visit(node: Node, context: Context): Declaration[] {
+    if (/^func(?:_literal|tion_declaration)$/.test(node.type)) {
+      context = { ...context, handles: [...context.handles, ...handlesOf(node)] };
+    }
+    if (node.type !== 'call_expression') return parts(node).flatMap((part) => visit(part, context));
+    const callee = field(node, 'function');
+    const values = parts(field(node, 'arguments'));
+    const [title, callback] = values;
+    const owner: Declaration = node.startIndex > skipsAt ? { ...parent, mark: 'skip' } : parent;
+    const isRun = field(callee, 'field')?.text === 'Run' && values.length === 2;
+    if (isRun && title && callback && context.handles.includes(field(callee, 'operand')?.text ?? '')) {
+      const { name, computed } = titleOf(title);
+      const cases = computed ? casesOf(node, title) : undefined;
+      const test: Declaration = {
+        groups: [...owner.groups, owner.name],
+        name,
+        line: node.startPosition.row + 1,
+        endLine: node.endPosition.row + 1,
+        ...(owner.mark && { mark: owner.mark }),
+        ...((computed || owner.parameterised) && { parameterised: true }),
+        ...(cases && { cases }),
+      };
+      const named = callback.type === 'identifier' ? context.functions.get(callback.text) : undefined;
+      return withSubtests(test, named ?? callback, context);
+    }
+    const passesHandle = values.some(({ text }) => context.handles.includes(text));
+    const helper = passesHandle ? context.functions.get(callee?.text ?? '') : undefined;
+    const direct = parts(node).flatMap((part) => visit(part, context));
+    return [...direct, ...subtests(owner, helper, { ...context, handles: [] })];
+  }
+  const entered = callable.type === 'function_declaration' ? [...outer.entered, callable.id] : outer.entered;
+  return visit(callable, { ...outer, entered });
+}
+
+/** A test whose function is `callable`, and all below it. Those that start before its skip still run. */
+export function withSubtests(test: Declaration, callable: Node, context: Context): Declaration[] {
+  const own: Declaration = skipIndex(callable, context) < Infinity ? { ...test, mark: 'skip' } : test;
+  return [own, ...subtests(test, callable, context)];
+}

@@ -1,0 +1,98 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Declaration, TestMark } from '../../../model/test.js';
+import type { TreeReader } from '../language.js';
+import { markInBody, markInHooks, markOfCall } from './marks.js';
+import { argumentsOf, calledName, parts, placeholder, statementsOf, titleOf } from './syntax.js';
+
+const GROUP = /^(?:[xf]?(?:describe|context|feature)|example_group)$/;
+const SHARED = /^shared_(?:examples(?:_for)?|context)$/;
+const EXAMPLE = /^(?:[xf]?(?:it|specify|example|scenario)|test|should|skip|pending)$/;
+const HOOK = /^(?:before|after|around|let!?|subject!?|setup|teardown)$/;
+
+interface Scope {
+  groups: string[];
+  modules: string[];
+  mark?: TestMark;
+  /** Within shared examples or a module, whose includers' titles a runner prints. */
+  shared?: boolean;
+  /** Within a class that inherits nothing, which minitest does not run. */
+  plainClass?: boolean;
+  /** minitest numbers the examples of each group. */
+  examples: { count: number };
+}
+
+function declare(node: Node, name: string, scope: Scope, own?: TestMark, alias?: string): Declaration {
+  const mark = own ?? scope.mark;
+  return {
+    groups: scope.groups,
+    name,
+    line: node.startPosition.row + 1,
+    endLine: node.endPosition.row + 1,
+    ...(mark && { mark }),
+    ...([...scope.groups, name].some((title) => title.includes('${')) && { parameterised: true }),
+    ...(scope.modules.length > 0 && { namespace: scope.modules.join('.') }),
+    ...(alias !== undefined && { aliases: [alias] }),
+    ...(scope.shared && { reportedAs: 'nested' }),
+  };
+}
+
+function testsOfCall(call: Node, scope: Scope): Declaration[] | undefined {
+  const called = calledName(call);
+  const block = call.childForFieldName('block');
+  const [first, second] = argumentsOf(call).filter(({ type }) => !/^(?:pair|hash|block_argument)$/.test(type));
+  const title = first && titleOf(first);
+  if (HOOK.test(called)) return [];
+  if (block && SHARED.test(called)) return testsIn(block, { ...scope, groups: [], shared: true });
+  if (block && GROUP.test(called)) {
+    const more = second?.type === 'string' ? titleOf(second).replace(/^(?![#.]|::)/, ' ') : '';
+    const groups = title === undefined ? scope.groups : [...scope.groups, title + more];
+    const mark = markOfCall(call) ?? markInHooks(block) ?? scope.mark;
+    return testsIn(block, { ...scope, groups, mark, examples: { count: 0 } });
+  }
+  const isBound = argumentsOf(call).some(({ type }) => type === 'block_argument');
+  if (!EXAMPLE.test(called) || (!block && (!first || (scope.groups.length === 0 && !scope.shared)))) return undefined;
+  // RSpec makes up the description of a one-liner as it runs.
+  const name = title ?? placeholder(statementsOf(block).at(-1)?.text ?? '');
+  const mark = block || isBound ? (markOfCall(call) ?? markInBody(block)) : 'todo';
+  const number = String(++scope.examples.count).padStart(4, '0');
+  const alias = called === 'test' ? `test_${name.replace(/\s+/g, '_')}` : `test_${number}_${name}`;
+  return [declare(call, name, scope, mark, alias)];
+}
+
+function testsOf(node: Node, scope: Scope): Declaration[] {
+  const name = node.childForFieldName('name')?.text ?? '';
+  if (node.type === 'method') {
+    const runs =
+      name.startsWith('test_') && !scope.plainClass && parts(node.childForFieldName('parameters')).length === 0;
+    return runs && scope.groups.length + scope.modules.length > 0 ? [declare(node, name, scope, markInBody(node))] : [];
+  }
+  if (node.type === 'singleton_class') return [];
+  if (node.type === 'module' || node.type === 'class') {
+    const path = name.split('::').filter(Boolean);
+    const own = node.type === 'class' ? path.splice(-1) : [];
+    const outer =
+      scope.groups.length > 0
+        ? { groups: [...scope.groups, ...path, ...own] }
+        : { groups: own, modules: [...scope.modules, ...path] };
+    const plainClass = node.type === 'class' && !node.childForFieldName('superclass') && !/Test|Spec/.test(name);
+    return testsIn(node, { ...scope, ...outer, plainClass, mark: markInHooks(node), examples: { count: 0 } });
+  }
+  if (node.type === 'call' && calledName(node) === 'define_method') {
+    const [first] = argumentsOf(node);
+    const title = first ? titleOf(first) : '';
+    return title.startsWith('test_') ? [declare(node, title, scope, markInBody(node.childForFieldName('block')))] : [];
+  }
+  const isDead = node.type === 'then' && node.parent?.type === 'if' && parts(node.parent)[0]?.type === 'false';
+  return (
+    (node.type === 'call' ? testsOfCall(node, scope) : undefined) ??
+    testsIn(node, isDead ? { ...scope, mark: 'skip' } : scope)
+  );
+}
+
+function testsIn(node: Node, scope: Scope): Declaration[] {
+  return parts(node).flatMap((child) => testsOf(child, scope));
+}
+
+export const reader: TreeReader = {
+  declarations: (root) => testsIn(root, { groups: [], modules: [], examples: { count: 0 } }),
+};
