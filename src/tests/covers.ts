@@ -1,9 +1,11 @@
-import type { Covers, Declaration } from '../model/test.js';
+import type { Covers } from '../model/test.js';
+import type { Draft } from './languages/classes/outline.js';
 
 /** Looser than a real id, so that a mistyped one is reported, yet unlike the class names that PHPUnit's `@covers` takes. */
-const ID = '[A-Za-z0-9][\\w.-]*-[0-9a-fA-F]{5,64}(?![\\w-])';
+export const ID = '[A-Za-z0-9][\\w.-]*-[0-9a-fA-F]{5,64}(?![\\w-])';
 const TAG = new RegExp(`@covers:?\\s+(${ID}(?:(?:\\s*,\\s*|\\s+)${ID})*)`, 'g');
 const COMMENT = /^\s*(?:\/\/|\/\*|\*|#|--|;)/;
+const DOCSTRING = /^\s*(?:"""|''')\s*@covers/;
 /** A decorator, annotation or attribute, which may stand between a test and its comment. */
 const ANNOTATION = /^\s*(?:@\w|#\[|\[\w.*\]\s*$)/;
 
@@ -26,33 +28,36 @@ function commentLines(lines: string[], line: number): number[] {
 }
 
 /**
- * Gives each test the ids that `@covers` names in its title, its groups' titles or the comment above it, in any
- * language. `loose` holds the tags that belong to no test.
+ * Gives each test the ids that `@covers` names in its title, its groups' titles, the comment above it or its head, in
+ * any language. `loose` holds the tags that belong to no test.
  */
-export function attachCovers(
-  declarations: Declaration[],
-  text: string,
-): { declarations: Declaration[]; loose: Covers[] } {
+export function attachCovers(drafts: Draft[], text: string): { declarations: Draft[]; loose: Covers[] } {
+  const headEnds = drafts.map(({ headEnd }) => headEnd ?? 0);
+  const declarations = drafts.map((draft) => ({ ...draft }));
+  for (const declaration of declarations) delete declaration.headEnd;
   if (!text.includes('@covers')) return { declarations, loose: [] };
   const lines = text.split('\n');
   const written = lines.flatMap((source, index) => idsIn(source).map((id) => ({ id, line: index + 1 })));
   const used = new Set<Covers>();
-  const attached = declarations.map((declaration) => {
+  const attached = declarations.map((declaration, index) => {
     const { groups, name, line, endLine } = declaration;
     const above = new Set(commentLines(lines, line));
     const inTitle = (id: string): Covers | undefined =>
       written.find((tag) => tag.id === id && tag.line >= line && tag.line <= endLine);
     const inGroup = (id: string): Covers | undefined => written.findLast((tag) => tag.id === id && tag.line <= line);
     const tags = [
-      ...written.filter((tag) => above.has(tag.line)),
+      ...written.filter((tag) => above.has(tag.line) || (tag.line >= line && tag.line <= (headEnds[index] ?? 0))),
       ...idsIn(name).map((id) => inTitle(id) ?? inGroup(id) ?? { id, line }),
       ...groups.flatMap(idsIn).map((id) => inGroup(id) ?? { id, line }),
     ];
+    // A method that may yet turn out to be no test cannot be told from one here, so its tags count as used.
     for (const tag of tags) used.add(tag);
     return tags.length > 0 ? { ...declaration, covers: [...new Set(tags)] } : declaration;
   });
   return {
     declarations: attached,
-    loose: written.filter((tag) => !used.has(tag) && COMMENT.test(lines[tag.line - 1] ?? '')),
+    loose: written.filter(
+      (tag) => !used.has(tag) && (COMMENT.test(lines[tag.line - 1] ?? '') || DOCSTRING.test(lines[tag.line - 1] ?? '')),
+    ),
   };
 }

@@ -1,28 +1,26 @@
-import { join } from 'node:path';
 import { sha256 } from '../files/hash.js';
-import { decodeText, encodingOf, normaliseLineEnds, readBytes } from '../files/read.js';
+import { groupBy } from '../model/collections.js';
 import type { Finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
-import type { Covers, Declaration, Test } from '../model/test.js';
+import type { Covers, Test } from '../model/test.js';
 import type { Project } from '../project/project.js';
-import { attachCovers } from './covers.js';
+import { openFileStore, type Parsed } from './file-store.js';
+import { linkClasses, type Linked } from './inheritance.js';
 import { languageFinder } from './languages/index.js';
-import { citedFiles, referenceTests } from './reference.js';
+import { referenceTests } from './reference.js';
+import { candidatesFor, indexTests } from './resolve.js';
 import { listTestFiles } from './test-files.js';
 
 export interface FindOptions {
-  /** References. Only the files that they could name, and those that hold `@covers`, are parsed. */
+  /**
+   * References. Only the files that they could name, those of related classes and those that hold `@covers` are
+   * parsed, unless a reference then names no test: what it meant may be anywhere.
+   */
   citedBy?: string[];
   onProgress?: (step: string) => void;
 }
 
-interface Parsed {
-  hash: string;
-  declarations: Declaration[];
-  loose: Covers[];
-}
-
-const CACHE_SLOT = 'tests';
+const NOTHING: Parsed = { declarations: [], loose: [] };
 
 function unreadable(error: unknown): Finding {
   if (!(error instanceof InputError)) throw error;
@@ -42,53 +40,79 @@ function loose(file: string, { id, line }: Covers): Finding {
   return { code: 'loose-covers', severity: 'warning', message, remedy, file, line };
 }
 
-function mayHoldCovers(bytes: Buffer): boolean {
-  return bytes.includes('@covers') || encodingOf(bytes).startsWith('utf-16');
-}
-
 /** The project's tests, by file and then in the order of the source. They are parsed, never run. */
 export async function findTests(
   project: Project,
   { citedBy, onProgress }: FindOptions = {},
 ): Promise<{ tests: Test[]; files: string[]; findings: Finding[] }> {
   const findings: Finding[] = [];
-  const all = listTestFiles(project, (error) => findings.push(unreadable(error)));
-  const cited = new Set(citedBy ? citedFiles(all, citedBy) : all);
-  const wrappers = project.config.tests.wrappers ?? [];
-  const key = JSON.stringify(project.config.tests);
+  const files = listTestFiles(project, (error) => findings.push(unreadable(error)));
   const languageOf = languageFinder(project);
-  const known = new Map(project.cache.read<[string, Parsed][]>(CACHE_SLOT, key));
-  let changed = false;
+  const store = openFileStore(project);
+  const failures = new Map<string, Finding>();
+  const outlines = new Map<string, Parsed>();
 
-  const tests: Test[][] = [];
-  for (const [index, file] of all.entries()) {
-    const language = languageOf(file);
-    if (!language) continue;
+  function attempt(file: string, read: () => string): string {
     try {
-      const bytes = readBytes(join(project.root, file), file);
-      if (!cited.has(file) && !mayHoldCovers(bytes)) continue;
-      const hash = sha256(bytes);
-      let parsed = known.get(file);
-      if (parsed?.hash !== hash) {
-        onProgress?.(`Reading tests, file ${index + 1} of ${all.length}`);
-        const text = normaliseLineEnds(decodeText(bytes, file));
-        const { parseDeclarations } = await import('./parse.js');
-        parsed = { hash, ...attachCovers(await parseDeclarations(language, { file, text, wrappers }), text) };
-        known.set(file, parsed);
-        changed = true;
-      }
-      tests.push(referenceTests(file, language.name, parsed.declarations));
-      findings.push(...parsed.loose.map((tag) => loose(file, tag)));
+      return read();
     } catch (error) {
-      findings.push(unreadable(error));
+      failures.set(file, unreadable(error));
+      return '';
     }
   }
 
-  if (changed) {
-    // Files that this run had no need of stay cached; deleted ones go.
-    const present = new Set(all);
-    const kept = [...known].filter(([file]) => present.has(file));
-    project.cache.write(CACHE_SLOT, key, kept);
+  async function parse(file: string): Promise<Parsed> {
+    const [language, record] = [languageOf(file), store.record(file)];
+    if (record.parsed || !language) return record.parsed ?? NOTHING;
+    const source = { file, text: store.text(file), wrappers: project.config.tests.wrappers ?? [] };
+    onProgress?.(`Reading tests, file ${outlines.size + 1} of ${files.length}`);
+    const { parseFile } = await import('./parse.js');
+    record.parsed = await parseFile(language, source);
+    store.changed = true;
+    return record.parsed;
   }
-  return { tests: tests.flat(), files: all, findings };
+
+  async function outline(file: string): Promise<Parsed> {
+    try {
+      if (!outlines.has(file)) outlines.set(file, await parse(file));
+    } catch (error) {
+      failures.set(file, unreadable(error));
+    }
+    return outlines.get(file) ?? NOTHING;
+  }
+
+  async function testsIn(chosen: string[]): Promise<Test[]> {
+    const parsed: [string, Parsed][] = [];
+    for (const file of chosen) parsed.push([file, await outline(file)]);
+    const linked = new Map<string, Linked[]>();
+    for (const [family, members] of groupBy(parsed, ([file]) => languageOf(file)?.family)) {
+      if (family) for (const [file, tests] of linkClasses(members)) linked.set(file, tests);
+    }
+    return parsed.flatMap(([file, { declarations }]) =>
+      referenceTests(file, languageOf(file)?.name ?? '', linked.get(file) ?? declarations),
+    );
+  }
+
+  async function select(references: string[]): Promise<string[]> {
+    const hashes = files.map((file) => attempt(file, () => store.record(file).hash));
+    const key = sha256(JSON.stringify([references, files, hashes]));
+    if (store.selection?.key === key) return store.selection.files;
+    const { selectFiles } = await import('./select-files.js');
+    const text = (file: string): string => attempt(file, () => store.text(file));
+    const needed = new Set(await selectFiles({ files, languageOf, text, outline }, references));
+    const index = indexTests(await testsIn([...needed]));
+    const isComplete = references.every((ref) => candidatesFor(index, ref).length > 0);
+    // An unreadable file stays among them, so that every run names it.
+    store.selection = { key, files: files.filter((file) => !isComplete || needed.has(file) || failures.has(file)) };
+    store.changed = true;
+    return store.selection.files;
+  }
+
+  const tests = await testsIn(citedBy ? await select(citedBy) : files);
+  store.save();
+  for (const file of files) {
+    const failure = failures.get(file);
+    findings.push(...(failure ? [failure] : (outlines.get(file)?.loose.map((tag) => loose(file, tag)) ?? [])));
+  }
+  return { tests, files, findings };
 }

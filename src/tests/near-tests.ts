@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { compareText } from '../model/collections.js';
 import type { Test } from '../model/test.js';
-import { cuts, foldPath, SEPARATOR } from './reference.js';
+import { foldPath, pathCuts, SEPARATOR } from './reference.js';
 import { lookupBy, type TestIndex } from './test-index.js';
 
 const SUGGESTIONS = 3;
@@ -52,11 +52,13 @@ function isCaseOf(name: string, template: string): boolean {
 
 /** What a reference that names no test may have meant, likeliest first: a renamed test, or a moved one. */
 export function nearTests(index: TestIndex, ref: string): Test[] {
-  const [path, title] = cuts(ref)[0] ?? [ref, undefined];
+  const [path, title] = pathCuts(ref)[0] ?? [ref, undefined];
   const inFile = index.testsAt(path) ?? [];
   if (title === undefined && inFile.length > 0) return inFile.slice(0, SUGGESTIONS);
   const whole = (title ?? ref).trim().toLowerCase();
-  const name = whole.split(SEPARATOR).at(-1) ?? '';
+  // A name as a runner prints it ends in the method.
+  const joint = ref.includes(SEPARATOR) || /\s/.test(whole) ? SEPARATOR : /::|[.#/]/;
+  const name = whole.split(joint).at(-1) ?? '';
   const wanted = `${foldPath(path).toLowerCase()}${SEPARATOR}${whole}`;
 
   const near = (tests: Test[], least: number, bonus: number): { test: Test; score: number }[] =>

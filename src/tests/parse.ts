@@ -4,7 +4,10 @@ import { setFlagsFromString } from 'node:v8';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import { InputError } from '../model/input-error.js';
 import type { Declaration } from '../model/test.js';
+import { attachCovers } from './covers.js';
+import type { Parsed } from './file-store.js';
 import { grammarFile } from './grammar-file.js';
+import type { Outline } from './languages/classes/outline.js';
 import type { Language, TestSource } from './languages/language.js';
 
 const PACKAGE = '@vscode/tree-sitter-wasm';
@@ -28,7 +31,7 @@ async function startParser(grammar: string): Promise<TreeSitter.Parser> {
   return new Parser().setLanguage(await Language.load(grammarFile(grammar)));
 }
 
-export async function parseDeclarations(language: Language, source: TestSource): Promise<Declaration[]> {
+async function read(language: Language, source: TestSource): Promise<Declaration[] | Outline> {
   if (language.sign?.test(source.text) === false) return [];
   const reader = await language.load();
   if ('scan' in reader) return reader.scan(source);
@@ -45,4 +48,10 @@ export async function parseDeclarations(language: Language, source: TestSource):
   } finally {
     tree.delete();
   }
+}
+
+export async function parseFile(language: Language, source: TestSource): Promise<Parsed> {
+  const found = await read(language, source);
+  const outline = Array.isArray(found) ? { declarations: found } : found;
+  return { ...outline, ...attachCovers(outline.declarations, source.text) };
 }

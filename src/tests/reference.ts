@@ -37,6 +37,17 @@ export function cuts(text: string): [before: string, after: string][] {
   return found;
 }
 
+/** As `cuts`, and also after the file in `a.py::name` and `a.zig:name`. */
+export function pathCuts(ref: string): [path: string, title: string][] {
+  const [, path, title] = /^([^:]+\.\w+)::?(.+)$/s.exec(ref) ?? [];
+  return path && title && !path.includes(SEPARATOR) ? [...cuts(ref), [path, title]] : cuts(ref);
+}
+
+/** Without what a runner adds for one case of a family: `[1-2]`, `(x: 1)` or `with data set #0`. */
+export function withoutCase(title: string): string {
+  return title.replace(/\s?(?:[[(].*[\])]| with data set .*)$/s, '');
+}
+
 export function foldPath(path: string): string {
   const folded = path.trim().normalize().replaceAll('\\', '/');
   return /\.\/|\/\//.test(folded) ? posix.normalize(folded) : folded;
@@ -55,7 +66,7 @@ export function pathEnds(file: string): string[] {
 
 /** The files that any of the references could name. */
 export function citedFiles(files: string[], references: string[]): string[] {
-  const written = new Set(references.flatMap((ref) => [ref, ...cuts(ref).map(([path]) => path)]));
+  const written = new Set(references.flatMap((ref) => [ref, ...pathCuts(ref).map(([path]) => path)]));
   const paths = new Set([...written].map(foldPath));
   return files.filter((file) => pathEnds(file).some((end) => paths.has(end)));
 }

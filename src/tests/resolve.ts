@@ -1,6 +1,7 @@
 import { groupBy } from '../model/collections.js';
 import type { Test } from '../model/test.js';
 import { nearTests } from './near-tests.js';
+import { printedMatches } from './printed-reference.js';
 import { cuts, foldTitle, plainReference, SEPARATOR } from './reference.js';
 import { lookupBy, type TestIndex } from './test-index.js';
 
@@ -62,15 +63,20 @@ function matches(tests: Test[], title: string): Test[] {
   return [...[...whole.values()].flat(), ...shortened];
 }
 
-/** The test that a reference, as a person wrote it, names. */
-export function resolveReference(index: TestIndex, ref: string): Resolution {
+/** Every test that a reference fits. */
+export function candidatesFor(index: TestIndex, ref: string): Test[] {
   const exact = index.byReference.get(ref);
-  if (exact) return { kind: 'found', test: exact };
+  if (exact) return [exact];
   const found = cuts(ref).flatMap(([path, title]) => {
     const tests = index.testsAt(path);
     return tests ? matches(tests, foldTitle(title)) : [];
   });
-  const candidates = [...new Set(found)];
+  return [...new Set(found.length > 0 ? found : printedMatches(index, ref))];
+}
+
+/** The test that a reference, as a person wrote it or a runner prints it, names. */
+export function resolveReference(index: TestIndex, ref: string): Resolution {
+  const candidates = candidatesFor(index, ref);
   const [test] = candidates;
   if (!test) return { kind: 'missing', suggestions: nearTests(index, ref) };
   return candidates.length === 1 ? { kind: 'found', test } : { kind: 'ambiguous', candidates };

@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import { utimesSync } from 'node:fs';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { findTests } from '../../src/tests/find.js';
 import { sandbox } from '../helpers/sandbox.js';
 import { projectAt } from './project.js';
@@ -51,7 +52,7 @@ describe('test files', () => {
   });
 
   it('give a warning when unreadable, and the others still count', async () => {
-    const box = sandbox({ 'a.test.js': Buffer.from(`${TEST}// caf\xe9`, 'latin1'), 'b.test.js': TEST });
+    const box = sandbox({ 'a.test.js': `${TEST}// \0`, 'b.test.js': TEST });
     expect(await findTests(projectAt(box.root))).toEqual({
       tests: [
         {
@@ -71,11 +72,17 @@ describe('test files', () => {
           severity: 'warning',
           file: 'a.test.js',
           line: 2,
-          message: expect.stringContaining('not UTF-8'),
+          message: expect.stringContaining('NUL byte'),
           remedy: expect.stringContaining('tests.exclude'),
         },
       ],
     });
+  });
+
+  it('may be in an old encoding, and lie beside binary files', async () => {
+    const video = Buffer.from([0x47, 0, 0xff, 0x11, 0x80, 0]);
+    const box = sandbox({ 'test/a.js': Buffer.from(`// caf\xe9\n${TEST}`, 'latin1'), 'test/video.ts': video });
+    expect(await filesIn(box.root)).toEqual(['test/a.js']);
   });
 
   it('are never run', async () => {
@@ -106,6 +113,19 @@ describe('parsing', () => {
       refs: ['x/a.test.js > works', 'y/a.test.js > works', 'y/b.test.js > works'],
     });
     expect((await run(box)).parsed).toBe(2);
+  });
+
+  it('is repeated for a settled file that changes but keeps its size and time', async () => {
+    const box = sandbox({ 'a.test.js': TEST });
+    const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+    onTestFinished(() => later.mockRestore());
+    utimesSync(box.path('a.test.js'), 1, 1);
+    await run(box);
+    expect(await run(box)).toEqual({ parsed: 0, refs: ['a.test.js > works'] });
+    await new Promise((resolve) => setTimeout(resolve, 30));
+    box.write({ 'a.test.js': TEST.replace('works', 'walks') });
+    utimesSync(box.path('a.test.js'), 1, 1);
+    expect(await run(box)).toEqual({ parsed: 1, refs: ['a.test.js > walks'] });
   });
 
   it('is repeated only when a file or the wrappers change, or the cache is damaged', async () => {

@@ -1,5 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Declaration } from '../../model/test.js';
+import type { Outline } from './classes/outline.js';
 
 export interface TestSource {
   file: string;
@@ -13,7 +14,7 @@ export interface TreeReader {
   /** Blanks out syntax that the grammar misreads, or need not read. Every character keeps its place. */
   prepare?(text: string): string;
   /** In the order of the source. The tree may hold errors. */
-  declarations(root: Node, source: TestSource): Declaration[];
+  declarations(root: Node, source: TestSource): Declaration[] | Outline;
 }
 
 /** For a language without a grammar. */
@@ -34,5 +35,7 @@ export interface Language {
   claims?(file: string): boolean;
   /** A file whose text does not match holds no test, and is not parsed. */
   sign?: RegExp;
+  /** Languages of one family inherit tests from each other's classes. Their readers return an `Outline`. */
+  family?: string;
   load(): Promise<TreeReader | TextReader>;
 }

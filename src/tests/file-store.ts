@@ -1,0 +1,90 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { sha256 } from '../files/hash.js';
+import { readBytes } from '../files/read.js';
+import type { Covers } from '../model/test.js';
+import type { Project } from '../project/project.js';
+import type { Outline } from './languages/classes/outline.js';
+import { sourceText } from './source-text.js';
+
+export interface Parsed extends Outline {
+  loose: Covers[];
+}
+
+/** What is known of one content of a file. */
+export interface FileRecord {
+  hash: string;
+  /** Its size, times and inode, kept only if any later change is sure to alter them. */
+  stamp?: string;
+  parsed?: Parsed;
+}
+
+interface Stored {
+  records: [string, FileRecord][];
+  /** The files that were needed for the last references, under a hash of those and of all files. */
+  selection?: { key: string; files: string[] };
+}
+
+export interface FileStore {
+  /** Throws an `InputError` for a file that cannot be read. */
+  record(file: string): FileRecord;
+  text(file: string): string;
+  selection?: Stored['selection'];
+  changed: boolean;
+  save(): void;
+}
+
+const SLOT = 'tests';
+/** A file may change again within one tick of its file system's clock, and the coarsest ticks every two seconds. */
+const SETTLED_MS = 3000;
+
+function stampOf(path: string): string | undefined {
+  try {
+    const { size, mtimeMs, ctimeMs, ino } = statSync(path);
+    return Math.max(mtimeMs, ctimeMs) < Date.now() - SETTLED_MS ? `${size} ${mtimeMs} ${ctimeMs} ${ino}` : undefined;
+  } catch {
+    return undefined; // Reading it will say why.
+  }
+}
+
+/** Reads each test file at most once a run, and not at all while the cache is sure to know it. */
+export function openFileStore({ root, config, cache }: Project): FileStore {
+  const key = JSON.stringify(config.tests);
+  const stored = cache.read<Stored>(SLOT, key);
+  const known = new Map(stored?.records);
+  const records = new Map<string, FileRecord>();
+  const contents = new Map<string, Buffer>();
+  const texts = new Map<string, string>();
+
+  function read(file: string, stamp: string | undefined): FileRecord {
+    const bytes = readBytes(join(root, file), file);
+    const [old, hash] = [known.get(file), sha256(bytes)];
+    contents.set(file, bytes);
+    store.changed ||= old?.hash !== hash || old.stamp !== stamp;
+    return { hash, stamp, parsed: old?.hash === hash ? old.parsed : undefined };
+  }
+
+  const store: FileStore = {
+    selection: stored?.selection,
+    changed: false,
+    record(file) {
+      let record = records.get(file);
+      if (!record) {
+        const [old, stamp] = [known.get(file), stampOf(join(root, file))];
+        records.set(file, (record = stamp !== undefined && old?.stamp === stamp ? old : read(file, stamp)));
+      }
+      return record;
+    },
+    text(file) {
+      // The record must be that of the very bytes that are parsed.
+      if (!contents.has(file)) Object.assign(store.record(file), read(file, store.record(file).stamp));
+      const text = texts.get(file) ?? sourceText(contents.get(file) ?? Buffer.alloc(0), file);
+      texts.set(file, text);
+      return text;
+    },
+    save() {
+      if (store.changed) cache.write(SLOT, key, { records: [...records], selection: store.selection });
+    },
+  };
+  return store;
+}

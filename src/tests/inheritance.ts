@@ -1,0 +1,78 @@
+import { compareText, groupBy } from '../model/collections.js';
+import type { Test, TestMark } from '../model/test.js';
+import { classGraph, type ClassGraph, type ClassNode } from './class-graph.js';
+import { lastName, type Draft, type Outline } from './languages/classes/outline.js';
+
+export type Linked = Draft & Pick<Test, 'heirs'>;
+
+/** A class as a runner takes it up. */
+interface Run {
+  name: string;
+  mark?: TestMark;
+  parameterised?: boolean;
+}
+
+const TEST_ANNOTATION =
+  /(Fact|Theory|TestMethod|^Test|^TestCase)Attribute$|^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)$/;
+
+function runFinder(graph: ClassGraph): (owner: ClassNode, member: string) => Run[] {
+  const descents = groupBy(
+    graph.all.flatMap((heir) => graph.lineOf(heir).map((ancestor) => ({ heir, ancestor }))),
+    ({ ancestor }) => ancestor,
+  );
+  const runs = new Map<ClassNode, Run[]>();
+
+  function ownRuns(node: ClassNode): Run[] {
+    const isTestCase = (): boolean => graph.foreignBases(node).some((base) => lastName(base).includes('Test'));
+    if (node.runs === 'test-case' ? !isTestCase() : !node.runs) return [];
+    const line = graph.lineOf(node);
+    // Only Python passes a class's marks on to its heirs.
+    const mark = node.file.endsWith('.py') ? line.find((item) => item.mark)?.mark : node.mark;
+    const parameterised = line.some((item) => item.parameterised);
+    const outer = node.inner ? graph.at(node.file, node.path.slice(0, -1)) : undefined;
+    if (!outer) return [{ name: node.name, mark, parameterised }];
+    return runsOf(outer, lastName(node.name)).map((run) => ({
+      name: `${run.name}.${lastName(node.name)}`,
+      mark: run.mark ?? mark,
+      parameterised: parameterised || run.parameterised,
+    }));
+  }
+
+  /** The runs of `owner` and its heirs in which nothing hides `member`. */
+  function runsOf(owner: ClassNode, member: string): Run[] {
+    return (descents.get(owner) ?? []).flatMap(({ heir }) => {
+      const line = graph.lineOf(heir);
+      if (line.slice(0, line.indexOf(owner)).some(({ members }) => members.includes(member))) return [];
+      // An inner class may extend the one around it, and would then be asked about itself.
+      if (!runs.has(heir)) runs.set(heir, []).set(heir, ownRuns(heir));
+      return runs.get(heir) ?? [];
+    });
+  }
+  return runsOf;
+}
+
+/** The tests of each file, given what the classes of all the files say about where they run. */
+export function linkClasses(outlines: [file: string, outline: Outline][]): Map<string, Linked[]> {
+  const graph = classGraph(outlines);
+  const runsOf = runFinder(graph);
+  const declaresTest = (annotation: string): boolean =>
+    [...graph.named(annotation), ...graph.named(`${annotation}Attribute`)].some((node) =>
+      graph.foreignBases(node).some((base) => TEST_ANNOTATION.test(lastName(base))),
+    );
+
+  function link(file: string, { onlyIf, ...test }: Draft): Linked[] {
+    if (onlyIf && !onlyIf.some(declaresTest)) return [];
+    const owner = test.groups.length > 0 ? graph.at(file, test.groups) : undefined;
+    if (!owner) return [test];
+    const runs = runsOf(owner, test.name);
+    const live = runs.filter(({ mark }) => mark !== 'skip');
+    const mark =
+      live.length === 0 ? 'skip' : (test.mark ?? (live.every((run) => run.mark) ? live[0]?.mark : undefined));
+    const heirs = [...new Set(live.map(({ name }) => name))].filter((name) => name !== owner.name).sort(compareText);
+    const parameterised = runs.some((run) => run.parameterised);
+    return [
+      { ...test, ...(mark && { mark }), ...(parameterised && { parameterised }), ...(heirs.length > 0 && { heirs }) },
+    ];
+  }
+  return new Map(outlines.map(([file, { declarations }]) => [file, declarations.flatMap((item) => link(file, item))]));
+}

@@ -1,0 +1,45 @@
+import type { Declaration, TestMark } from '../../../model/test.js';
+
+/** A class, interface, trait or annotation type, as far as it decides which tests run. */
+export interface TestClass {
+  /** The enclosing classes, then its own name. */
+  path: string[];
+  /** Its package; in Python, its module. */
+  namespace: string;
+  /** What it extends or mixes in, nearest first and spelt out by the file's imports. For an annotation, its own. */
+  bases: string[];
+  /** Whether a runner takes it up. `test-case` is: only if it descends from a class of the framework. */
+  runs: boolean | 'test-case';
+  /** It runs only as a part of the class around it. */
+  inner?: boolean;
+  /** Other files may hold more of it. */
+  partial?: boolean;
+  mark?: TestMark;
+  parameterised?: boolean;
+  /** The names that hide inherited tests. */
+  members: string[];
+}
+
+export interface Draft extends Declaration {
+  /** The last line of its annotations, signature and docstring, among which `@covers` may stand. */
+  headEnd?: number;
+  /** It is a test only if one of these annotations derives from one that declares a test. */
+  onlyIf?: string[];
+}
+
+/** What one file says, before the classes of other files are known. */
+export interface Outline {
+  declarations: Draft[];
+  classes?: TestClass[];
+  /** The packages whose names it may use unqualified. */
+  opens?: string[];
+}
+
+export function lastName(dotted: string): string {
+  return dotted.slice(dotted.lastIndexOf('.') + 1);
+}
+
+/** The name with its first part replaced by what the file imports under it. */
+export function spellOut(dotted: string, imports: Map<string, string>): string {
+  return dotted.replace(/^[^.]+/, (first) => imports.get(first) ?? first);
+}

@@ -1,0 +1,139 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import { spellOut, type Draft, type Outline, type TestClass } from '../classes/outline.js';
+import {
+  childrenOf,
+  draft,
+  fieldText,
+  linesOf,
+  readAnnotation,
+  stringAfter,
+  unconditional,
+  withoutStrings,
+  type Annotation,
+} from '../classes/syntax.js';
+import type { TestSource, TreeReader } from '../language.js';
+
+const CLASS = /^(class|interface|record|object|annotation_type)_declaration$/;
+const TEST = /^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)$/;
+const NO_TEST = /^(Override|SuppressWarnings|Suppress|Deprecated|JvmStatic|(Before|After)\w*)$/;
+const ABORT = /^(?:[\w.]+\.)?(?:assumeTrue\(\s*false\s*[,)]|assumeFalse\(\s*true\s*[,)]|abort\()/;
+const IMPORT = /^[ \t]*import\s+(?:static\s+)?([\w.]*?)\.(\w+|\*)(?:\s+as\s+(\w+))?[ \t]*(?:;|$)/gm;
+
+const has = (annotations: Annotation[], name: RegExp): boolean => annotations.some((item) => name.test(item.name));
+const nameOf = (node: Node): string => fieldText(node, 'name').replaceAll('`', '');
+
+function isDisabled({ name, args }: Annotation): boolean {
+  return /^(Disabled|Ignore)$/.test(name) || (name === 'Test' && /\benabled\s*=\s*false\b/.test(withoutStrings(args)));
+}
+
+/** Kotlin's grammar takes some annotations of a top-level class for expressions that stand before it. */
+function strayAnnotations(node: Node): Node[] {
+  const before = node.previousNamedSibling;
+  if (before?.type.endsWith('comment')) return strayAnnotations(before);
+  if (before?.type !== 'annotated_expression') return [];
+  return [...strayAnnotations(before), ...before.descendantsOfType('annotation').filter((item) => item !== null)];
+}
+
+function modifiersOf(node: Node): { annotations: Annotation[]; words: string[] } {
+  const parts = childrenOf(node, /^modifiers$/)[0]?.children.filter((part) => part !== null) ?? [];
+  const annotations = [...strayAnnotations(node), ...parts.filter(({ type }) => type.endsWith('annotation'))];
+  return { annotations: annotations.map(readAnnotation), words: parts.map(({ text }) => text) };
+}
+
+function basesOf(node: Node): string[] {
+  return childrenOf(node, /^(superclass|super_interfaces|extends_interfaces|delegation_specifiers)$/)
+    .flatMap((list) => childrenOf(list))
+    .flatMap((item) => (item.type === 'type_list' ? childrenOf(item) : [item]))
+    .flatMap(({ text }) => /^[\w.$]+/.exec(text) ?? []);
+}
+
+function readFile(root: Node, { file, text }: TestSource): Outline {
+  const isKotlin = file.endsWith('.kt');
+  const namespace =
+    /package\s+([\w.`]+)/.exec(childrenOf(root, /^package_/)[0]?.text ?? '')?.[1]?.replaceAll('`', '') ?? '';
+  const imports = new Map<string, string>();
+  const opens: string[] = [];
+  for (const [, from = '', name = '', alias = name] of text.matchAll(IMPORT)) {
+    if (name === '*') opens.push(from);
+    else imports.set(alias, `${from}.${name}`);
+  }
+  const declarations: Draft[] = [];
+  const classes: TestClass[] = [];
+
+  function readMethod(node: Node, owner: TestClass | undefined): void {
+    const { annotations, words } = modifiersOf(node);
+    const name = nameOf(node);
+    const parameters = childrenOf(node, /^(formal|function_value)_parameters$/)[0];
+    const bare = childrenOf(parameters).length === 0;
+    if (bare || words.includes('override') || has(annotations, /^Override$|Test/)) owner?.members.push(name);
+    const block = isKotlin
+      ? childrenOf(childrenOf(node, /^function_body$/)[0], /^block$/)[0]
+      : node.childForFieldName('body');
+    const aborts = (): boolean => /assume|abort/.test(block?.text ?? '') && unconditional(block, ABORT) !== undefined;
+    if (owner && has(annotations, /^Before(Each|All|Class|Test)?$/) && aborts()) owner.mark = 'skip';
+    const isJUnit3 = bare && name.startsWith('test') && owner?.bases.includes('junit.framework.TestCase');
+    const isTest = has(annotations, TEST) || isJUnit3;
+    const others = annotations.map((item) => item.name).filter((item) => !NO_TEST.test(item));
+    if (!isTest && others.length === 0) return;
+    const hidden = (words.includes('private') || words.includes('static')) && !has(annotations, /^Theory$/);
+    const test = {
+      groups: owner?.path ?? [],
+      name,
+      ...linesOf(node),
+      headEnd: linesOf(parameters ?? node).endLine,
+      namespace,
+      aliases: annotations.flatMap((item) =>
+        item.name === 'DisplayName' ? stringAfter(item.args, /^(value\s*=\s*)?/) : [],
+      ),
+      onlyIf: isTest ? undefined : others,
+    };
+    const skipped = hidden || annotations.some(isDisabled) || aborts();
+    const mark = skipped ? 'skip' : has(annotations, /^ExpectedToFail$/) ? 'fails' : undefined;
+    const family = annotations.some(
+      (item) => (item.name !== 'Test' && TEST.test(item.name)) || /^dataProvider\b/.test(item.args),
+    );
+    declarations.push(draft({ ...test, mark }, family));
+  }
+
+  function readClass(node: Node, outer: TestClass | undefined): void {
+    const { annotations, words } = modifiersOf(node);
+    const isAnnotation = node.type === 'annotation_type_declaration' || words.includes('annotation');
+    const isAbstract = words.includes('abstract') || node.children.some((child) => child?.type === 'interface');
+    const inner = outer !== undefined && (isKotlin ? words.includes('inner') : !words.includes('static'));
+    const isNested = annotations.some(({ name, args }) => name === 'Nested' || (name === 'RunWith' && args !== ''));
+    const own: TestClass = {
+      path: [...(outer?.path ?? []), nameOf(node)],
+      namespace,
+      bases: isAnnotation ? annotations.map(({ name }) => name) : basesOf(node).map((base) => spellOut(base, imports)),
+      runs: !isAnnotation && !isAbstract && !words.includes('private') && (!inner || isNested),
+      inner,
+      mark: annotations.some(isDisabled) ? 'skip' : undefined,
+      parameterised: annotations.some(
+        ({ name, args }) =>
+          /^(ParameterizedClass|ClassTemplate)$/.test(name) || (name === 'RunWith' && args.includes('Parameter')),
+      ),
+      members: [],
+    };
+    classes.push(own);
+    readBody(childrenOf(node, /_body$/)[0], own);
+  }
+
+  function readBody(body: Node | undefined, owner: TestClass | undefined): void {
+    for (const node of childrenOf(body)) {
+      if (CLASS.test(node.type)) readClass(node, owner);
+      else if (/^(method|function)_declaration$/.test(node.type)) readMethod(node, owner);
+      else if (node.type === 'ERROR') readBody(node, owner);
+    }
+  }
+
+  readBody(root, undefined);
+  return { declarations, classes, opens };
+}
+
+/** Kotlin's `$$"…"`, which the grammar does not know. Without its dollars it is a plain string. */
+const MULTI_DOLLAR = /(?<![\w"$])\${2,}(?:"""[^]*?"""|"(?:[^"\\\n]|\\.)*")/g;
+
+export const reader: TreeReader = {
+  prepare: (text) => text.replace(MULTI_DOLLAR, (literal) => literal.replaceAll('$', ' ')),
+  declarations: readFile,
+};

@@ -1,0 +1,78 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { TestMark } from '../../../model/test.js';
+import type { Draft } from '../classes/outline.js';
+import { childrenOf, draft, fieldText, linesOf, stringAfter } from '../classes/syntax.js';
+import { markWithin } from './skips.js';
+
+interface Call {
+  node: Node;
+  name: string;
+  args: Node[];
+  /** The methods called on its result, each with the text of its first argument. */
+  chain: Map<string, string>;
+}
+
+const argumentsOf = (call: Node): Node[] =>
+  childrenOf(call.childForFieldName('arguments')).flatMap((argument) => childrenOf(argument).slice(-1));
+
+function callsIn(body: Node | null | undefined): Call[] {
+  return childrenOf(body).flatMap((statement): Call[] => {
+    if (
+      /^(foreach|for|if)_statement$|^(compound_statement|namespace_definition|else_clause|ERROR)$/.test(statement.type)
+    )
+      return callsIn(statement);
+    const chain = new Map<string, string>();
+    let node = statement.type === 'expression_statement' ? statement.firstNamedChild : null;
+    for (; node?.type === 'member_call_expression'; node = node.childForFieldName('object')) {
+      chain.set(fieldText(node, 'name'), argumentsOf(node)[0]?.text ?? '');
+    }
+    if (node?.type !== 'function_call_expression') return [];
+    return [{ node: statement, name: fieldText(node, 'function').replace(/^\\/, ''), args: argumentsOf(node), chain }];
+  });
+}
+
+function markOf({ name, args, chain }: Call): TestMark | undefined {
+  if (/^($|true$|['"])/i.test(chain.get('skip') ?? 'false')) return 'skip';
+  const unwritten = name !== 'beforeEach' && args.length < 2 && chain.size === 0;
+  if (name === 'todo' || chain.has('todo') || unwritten) return 'todo';
+  return chain.has('fails') ? 'fails' : markWithin(args.at(-1)?.childForFieldName('body'));
+}
+
+/** Pest's tests, under the titles that the source writes. It reports `it('works')` as "it works". */
+export function pestTests(root: Node): Draft[] {
+  const found: { test: Draft; only: boolean }[] = [];
+  let onlyLine: number | undefined;
+
+  function visit(
+    body: Node | null | undefined,
+    groups: string[],
+    around: { mark?: TestMark; only: boolean; family: boolean },
+  ): void {
+    const calls = callsIn(body);
+    const fromHook = calls
+      .filter(({ name }) => name === 'beforeEach')
+      .map(markOf)
+      .find(Boolean);
+    for (const call of calls) {
+      const [title, callback] = call.args;
+      if (!title || !/^(test|it|todo|arch|describe)$/.test(call.name) || title.type.includes('function')) continue;
+      const isText = title.type.endsWith('string');
+      const name = (isText ? stringAfter(title.text, /^/)[0] : undefined) ?? `\${${title.text}}`;
+      const computed =
+        !isText || childrenOf(title).some(({ type }) => !/^(string_content|escape_sequence)$/.test(type));
+      const mark = around.mark ?? fromHook ?? markOf(call);
+      const only = around.only || call.chain.has('only');
+      const family = around.family || computed || call.chain.has('with') || call.chain.has('repeat');
+      if (only) onlyLine ??= linesOf(call.node).line;
+      if (call.name === 'describe')
+        visit(callback?.childForFieldName('body'), [...groups, name], { mark, only, family });
+      else {
+        const aliases = call.name === 'it' ? [`it ${name}`] : [];
+        found.push({ test: draft({ groups, name, ...linesOf(call.node), mark, aliases }, family), only });
+      }
+    }
+  }
+
+  visit(root, [], { only: false, family: false });
+  return found.map(({ test, only }) => (onlyLine && !only && !test.mark ? { ...test, mark: 'skip', onlyLine } : test));
+}

@@ -1,0 +1,78 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import { lastName, type Draft, type Outline, type TestClass } from '../classes/outline.js';
+import { childrenOf, draft, fieldText, linesOf, readAnnotation, stringAfter } from '../classes/syntax.js';
+import type { TreeReader } from '../language.js';
+import { pestTests } from './pest.js';
+import { markWithin } from './skips.js';
+
+const dotted = (name: string): string => name.replace(/^\\/, '').replaceAll('\\', '.');
+
+function readMethod(node: Node, owner: TestClass): Draft[] {
+  const name = fieldText(node, 'name');
+  owner.members.push(name);
+  const mark = markWithin(node.childForFieldName('body'));
+  if (/^setUp(BeforeClass)?$/.test(name)) owner.mark ??= mark;
+  const attributes = childrenOf(node.childForFieldName('attributes'))
+    .flatMap((group) => childrenOf(group))
+    .map(readAnnotation);
+  const before = node.previousNamedSibling;
+  const comments = [before?.type === 'comment' ? before : [], childrenOf(node, /^comment$/)].flat();
+  const doc = comments.findLast(({ text }) => text.startsWith('/**'))?.text ?? '';
+  const isTest =
+    name.startsWith('test') || /@test(?![\w-])/.test(doc) || attributes.some((item) => item.name === 'Test');
+  if (!isTest || /^p(rivate|rotected)/.test(childrenOf(node, /^visibility_modifier$/)[0]?.text ?? '')) return [];
+  const aliases = [
+    ...attributes.flatMap((item) => (item.name === 'TestDox' ? stringAfter(item.args, /^/) : [])),
+    ...(/@testdox\s+(.*?)\s*(?:\*\/|$)/m.exec(doc)?.slice(1) ?? []),
+  ];
+  const family =
+    /@(dataProvider|testWith)\b/.test(doc) || attributes.some((item) => /^(DataProvider|TestWith)/.test(item.name));
+  const headEnd = linesOf(node.childForFieldName('parameters') ?? node).endLine;
+  return [
+    draft({ groups: owner.path, name, ...linesOf(node), headEnd, namespace: owner.namespace, mark, aliases }, family),
+  ];
+}
+
+function readFile(root: Node): Outline {
+  const declarations = pestTests(root);
+  const classes: TestClass[] = [];
+  const imports = new Map<string, string>();
+  let namespace = '';
+
+  function readImports(node: Node): void {
+    const prefix = childrenOf(node, /^namespace_name$/).map(({ text }) => text);
+    for (const clause of node.descendantsOfType('namespace_use_clause')) {
+      const [written = '', alias] = clause?.text.split(/\s+as\s+/) ?? [];
+      const name = dotted([...prefix, written].join('\\'));
+      imports.set(alias ?? lastName(name), name);
+    }
+  }
+
+  function readClass(node: Node): void {
+    const body = node.childForFieldName('body');
+    const parent = childrenOf(node, /^base_clause$/);
+    const bases = [...childrenOf(body, /^use_declaration$/), ...parent]
+      .flatMap((clause) => childrenOf(clause, /name$/))
+      .map(({ text }) => imports.get(text) ?? dotted(text));
+    const runs = parent.length > 0 && childrenOf(node, /^abstract_modifier$/).length === 0;
+    const own: TestClass = { path: [fieldText(node, 'name')], namespace, bases, runs, members: [] };
+    classes.push(own);
+    for (const method of childrenOf(body, /^method_declaration$/)) declarations.push(...readMethod(method, own));
+  }
+
+  function readBody(body: Node | null): void {
+    for (const node of childrenOf(body)) {
+      if (node.type === 'namespace_definition') {
+        namespace = dotted(fieldText(node, 'name'));
+        readBody(node.childForFieldName('body'));
+      } else if (node.type === 'namespace_use_declaration') readImports(node);
+      else if (/^(class|trait)_declaration$/.test(node.type)) readClass(node);
+      else if (/^(ERROR|if_statement|compound_statement|else_clause)$/.test(node.type)) readBody(node);
+    }
+  }
+
+  readBody(root);
+  return { declarations: declarations.sort((a, b) => a.line - b.line), classes };
+}
+
+export const reader: TreeReader = { declarations: readFile };

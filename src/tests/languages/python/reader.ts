@@ -1,0 +1,130 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import { spellOut, type Draft, type Outline, type TestClass } from '../classes/outline.js';
+import { childrenOf, draft, fieldText, linesOf } from '../classes/syntax.js';
+import type { TestSource, TreeReader } from '../language.js';
+import { marksOf, marksWithin, merge, type Marks, type Names } from './marks.js';
+
+const COMPOUND = /^(block|ERROR|(if|try|with)_statement|(elif|else|except|finally)_clause)$/;
+const NEVER_TRUE = /^(False|0|(typing\.)?TYPE_CHECKING|__name__\s*==\s*.__main__.)$/;
+const SET_UP = /^(setUp|asyncSetUp|setUpClass|setUpModule|setup_(method|class|module))$/;
+/** No runner collects from a module such as `tests/helpers.py` or `conftest.py`, though others may inherit from it. */
+const SUPPORT = /(^|\/)(conftest\.py|tests?\/(.*\/)?(?![^/]*(test|spec|check))[^/]*)$/i;
+
+interface Statement {
+  /** With its decorators. */
+  whole: Node;
+  node: Node;
+  decorators: Node[];
+  branch: Node;
+  dead: boolean;
+}
+
+/** The statements of a module or class, also those under `if`, `try` and `with`. */
+function statementsOf(branch: Node | null, dead = false): Statement[] {
+  if (!branch) return [];
+  return childrenOf(branch).flatMap((whole): Statement[] => {
+    if (COMPOUND.test(whole.type)) {
+      return statementsOf(whole, dead || (whole.type === 'block' && NEVER_TRUE.test(fieldText(branch, 'condition'))));
+    }
+    const node = whole.type === 'expression_statement' ? whole.firstNamedChild : whole.childForFieldName('definition');
+    const decorators = childrenOf(whole.type === 'decorated_definition' ? whole : null, /^decorator$/);
+    return [{ whole, node: node ?? whole, decorators: decorators.flatMap((item) => childrenOf(item)), branch, dead }];
+  });
+}
+
+function valuesOf(statements: Statement[]): Map<string, Node> {
+  const values = new Map<string, Node>();
+  for (const { node } of statements) {
+    const value = node.type === 'assignment' && node.childForFieldName('right');
+    if (value) values.set(fieldText(node, 'left'), value);
+  }
+  return values;
+}
+
+function importsOf(statements: Statement[]): Map<string, string> {
+  const imports = new Map<string, string>();
+  for (const { node } of statements.filter((item) => item.node.type.startsWith('import_'))) {
+    const from = fieldText(node, 'module_name').replace(/^\.+/, '');
+    for (const item of node.childrenForFieldName('name')) {
+      const [name = '', alias = name] = item?.text.split(/\s+as\s+/) ?? [];
+      imports.set(alias, from ? `${from}.${name}` : name);
+    }
+  }
+  return imports;
+}
+
+const nameOf = ({ node }: Statement): string => fieldText(node, node.type === 'assignment' ? 'left' : 'name');
+
+/** What holds for all the tests of a module or class. */
+function marksOfScope(statements: Statement[], names: Names): Marks {
+  const marks = valuesOf(statements.filter(({ branch }) => branch.parent?.type !== 'if_statement')).get('pytestmark');
+  const hooks = statements.filter((item) => SET_UP.test(nameOf(item)));
+  const skips = hooks.map(({ node }) => marksWithin(node.childForFieldName('body'), names));
+  return merge(marksOf(marks ? [marks] : [], names), ...skips);
+}
+
+function readModule(root: Node, { file }: TestSource): Outline {
+  const top = statementsOf(root);
+  const names: Names = { imports: importsOf(top), values: valuesOf(top) };
+  const namespace = file.replace(/\.py$/, '').replaceAll('/', '.');
+  const module = merge(marksOfScope(top, names), marksWithin(root, names));
+  const collected = !SUPPORT.test(file) && names.values.get('__test__')?.text !== 'False';
+  const declarations: Draft[] = [];
+  const classes: TestClass[] = [];
+
+  function readFunction({ whole, node, decorators }: Statement, groups: string[], dead: boolean): void {
+    const body = node.childForFieldName('body');
+    const free = groups.length === 0;
+    const { mark, parameterised, fixture } = merge(
+      marksOf(decorators, names),
+      marksWithin(body, names),
+      free ? module : {},
+    );
+    if (fixture || (free && SUPPORT.test(file))) return;
+    const [first] = childrenOf(body);
+    const docstring = first?.firstNamedChild?.type === 'string' ? first : undefined;
+    const headEnd = linesOf(docstring ?? node.childForFieldName('parameters') ?? node).endLine;
+    const skipped = dead || (free && !collected);
+    const test = { groups, name: fieldText(node, 'name'), ...linesOf(whole), headEnd };
+    declarations.push(draft({ ...test, mark: skipped ? 'skip' : mark }, Boolean(parameterised)));
+  }
+
+  function readClass({ node, decorators }: Statement, groups: string[], dead: boolean): void {
+    const name = fieldText(node, 'name');
+    const path = [...groups, name];
+    const statements = statementsOf(node.childForFieldName('body'));
+    const members = statements.map(nameOf).filter(Boolean);
+    const wanted = valuesOf(statements).get('__test__')?.text;
+    const isAbstract = statements.some((item) => item.decorators.some(({ text }) => text.endsWith('abstractmethod')));
+    const byName = wanted === 'True' || (name.startsWith('Test') && !members.includes('__init__'));
+    const runs = collected && wanted !== 'False' && !isAbstract && (byName || 'test-case');
+    const bases = childrenOf(node.childForFieldName('superclasses'), /^(identifier|attribute|subscript)$/).map(
+      ({ text }) => spellOut(text.replace(/\[.*/s, ''), names.imports),
+    );
+    const { mark, parameterised } = merge(marksOf(decorators, names), marksOfScope(statements, names), module);
+    const inner = groups.length > 0;
+    if (!dead) classes.push({ path, namespace, bases, runs, inner, mark, parameterised, members });
+    readScope(statements, path, dead);
+  }
+
+  function readScope(statements: Statement[], groups: string[], inherited: boolean): void {
+    // A later definition replaces an earlier one, unless they stand in different branches.
+    const keyOf = (item: Statement): string => `${item.branch.id} ${nameOf(item)}`;
+    const last = new Map(
+      statements.filter(({ node }) => node.type.endsWith('_definition')).map((item) => [keyOf(item), item]),
+    );
+    const values = valuesOf(statements);
+    for (const item of statements.filter(({ node }) => node.type.endsWith('_definition'))) {
+      const name = nameOf(item);
+      const withdrawn = values.get(`${name}.__test__`)?.text === 'False' || values.get(name)?.text === 'None';
+      const dead = inherited || item.dead || withdrawn || last.get(keyOf(item)) !== item;
+      if (item.node.type === 'class_definition') readClass(item, groups, dead);
+      else if (name.startsWith('test')) readFunction(item, groups, dead);
+    }
+  }
+
+  readScope(top, [], false);
+  return { declarations, classes };
+}
+
+export const reader: TreeReader = { declarations: readModule };

@@ -1,0 +1,73 @@
+import type { Test } from '../model/test.js';
+import { foldPath, pathCuts, SEPARATOR, withoutCase } from './reference.js';
+import { lookupBy, type TestIndex } from './test-index.js';
+
+const JOINT = / > |::|[.#$+\\/]/g;
+
+const dotted = (name: string): string => name.replace(JOINT, '.');
+
+function goNames({ language, groups, name, cases = [] }: Test): string[] {
+  return language === 'go' ? [name, ...cases].map((own) => [...groups, own].join('/').replace(/\s/g, '_')) : [];
+}
+
+const byGoName = lookupBy(goNames);
+const byMethod = lookupBy((test) =>
+  /^(javascript|go)$/.test(test.language) ? [] : [test.name, ...(test.aliases ?? [])],
+);
+
+/** The module that a file is, in the languages that name tests by it. */
+function moduleOf({ language, file, namespace }: Test): string | undefined {
+  if (language === 'python') return file.replace(/\.py$/, '');
+  if (language !== 'rust') return namespace;
+  return file.replace(/^(.*\/)?(src|tests)\//, '').replace(/(^|\/)(lib|main|mod)\.rs$|\.rs$/, '');
+}
+
+function ownerOf(test: Test): string {
+  return dotted([moduleOf(test), ...test.groups].filter(Boolean).join('.'));
+}
+
+/** The tests that `owner.name` could be, however its parts are joined. A whole owner wins over the end of one. */
+function methods(tests: Test[], title: string, ownersOf: (test: Test) => string[]): Test[] {
+  const found = [...new Set([title, withoutCase(title)])].flatMap((text) =>
+    [...text.matchAll(JOINT)].flatMap(({ 0: joint, index }) => {
+      const owner = dotted(text.slice(0, index)).replace(/^\./, '');
+      // Fixtures give cases to Python tests that show no sign of it.
+      const mayHaveCase = (test: Test): boolean =>
+        test.parameterised ?? (test.language === 'python' || title.endsWith(')'));
+      return byMethod(tests, text.slice(index + joint.length))
+        .filter(
+          (test) =>
+            (text === title || mayHaveCase(test)) && ownersOf(test).some((own) => `.${own}`.endsWith(`.${owner}`)),
+        )
+        .map((test) => ({ test, whole: test.language === 'python' && ownersOf(test).includes(owner) }));
+    }),
+  );
+  return (found.some(({ whole }) => whole) ? found.filter(({ whole }) => whole) : found).map(({ test }) => test);
+}
+
+const allOwners = (test: Test): string[] => [ownerOf(test), ...(test.heirs ?? [])];
+
+function printed(tests: Test[], title: string): Test[] {
+  return [...byGoName(tests, title.replace(/\s/g, '_')), ...methods(tests, title, allOwners)];
+}
+
+function inFile(index: TestIndex, path: string, title: string): Test[] {
+  const file = foldPath(path);
+  if (file.endsWith('.py')) return methods(index.tests, `${file.slice(0, -'.py'.length)}.${title}`, allOwners);
+  const tests = index.testsAt(path) ?? [];
+  const own = [...printed(tests, title), ...byMethod(tests, title)];
+  if (own.length > 0) return own;
+  // The file of an heir need declare no test itself.
+  const stem = /([^/]+)\.\w+$/.exec(file)?.[1] ?? '';
+  return methods(index.tests, title, ({ heirs = [] }) => heirs.filter((heir) => heir.split('.').includes(stem)));
+}
+
+/** The tests that a reference could name, read as a runner prints it. */
+export function printedMatches(index: TestIndex, ref: string): Test[] {
+  const text = ref.trim();
+  const placed = pathCuts(text).flatMap(([path, title]) => inFile(index, path, title.trim()));
+  if (placed.length > 0 || text.includes(SEPARATOR)) return placed;
+  // Cargo prints the bare name of a test at the top of its crate.
+  const bare = byMethod(index.tests, text).filter(({ language, groups }) => language === 'rust' && groups.length === 0);
+  return [...printed(index.tests, text), ...bare];
+}

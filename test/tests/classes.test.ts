@@ -1,0 +1,92 @@
+import { describe, expect, it } from 'vitest';
+import { findTests } from '../../src/tests/find.js';
+import { indexTests, resolveReference } from '../../src/tests/resolve.js';
+import { sandbox } from '../helpers/sandbox.js';
+import { projectAt } from './project.js';
+
+const FILES = {
+  'tests/base.py': 'class Base:\n  def test_ping(self): pass\n  def test_old(self): pass\n',
+  'tests/middle.py': 'from .base import Base as B\nclass Middle(B):\n  def test_old(self): pass\n',
+  'tests/test_tcp.py': 'from tests import middle\nclass TestTcp(middle.Middle): pass\n',
+  'tests/test_off.py': 'from .base import Base\n@pytest.mark.skip\nclass TestOff(Base): pass\n',
+  'tests/test_free.py': 'def test_free(): pass\nclass TestC:\n  def test_free(self): pass\n',
+  'src/test/Base.java':
+    'package a; abstract class Base { @Test void ping() {} @Nested class In { @Test void deep() {} } }',
+  'src/test/TcpTest.kt': 'package b\n\nimport a.Base\n\nclass TcpTest : Base()\n',
+  'src/test/one/SameTest.java': 'package one; class SameTest { @Test @DisplayName("is \\"same\\"") void same() {} }',
+  'src/test/two/SameTest.java': 'package two; class SameTest { @Test void same() {} }',
+  'tests/Part1.cs': 'namespace N.S { abstract partial class Parts { } class Whole : Parts { } }',
+  'tests/Part2.cs': 'namespace N.S { partial class Parts { [Theory] void Rows(int n) { } } }',
+  'tests/WireTest.php': '<?php namespace W\\T; class WireTest extends TestCase { function testIt() {} }',
+};
+
+const find = (files, citedBy = undefined) => findTests(projectAt(sandbox(files).root), { citedBy });
+
+describe('an inherited test', () => {
+  it('is listed once with the classes that run it, or is skipped', async () => {
+    const { tests } = await find(FILES);
+    const inherited = tests.filter(({ heirs, mark }) => heirs ?? mark);
+    expect(Object.fromEntries(inherited.map(({ ref, heirs, mark }) => [ref, heirs ?? mark]))).toEqual({
+      'src/test/Base.java > Base > ping': ['b.TcpTest'],
+      'src/test/Base.java > Base > In > deep': ['b.TcpTest.In'],
+      'tests/Part2.cs > Parts > Rows': ['N.S.Whole'],
+      'tests/base.py > Base > test_ping': ['tests.test_tcp.TestTcp'],
+      'tests/base.py > Base > test_old': 'skip',
+      'tests/middle.py > Middle > test_old': ['tests.test_tcp.TestTcp'],
+    });
+  });
+
+  it('is the same when only its file is cited', async () => {
+    for (const test of (await find(FILES)).tests) {
+      const { tests } = await find(FILES, [test.ref]);
+      expect(tests).toContainEqual(test);
+      expect(new Set(tests.map(({ file }) => file)).size).toBeLessThan(4);
+    }
+  });
+});
+
+describe('a printed reference', () => {
+  it.each([
+    ['tests/test_free.py::test_free', 'found', 'tests/test_free.py > test_free'],
+    ['test_free.py::TestC::test_free[a.b::c]', 'found', 'tests/test_free.py > TestC > test_free'],
+    ['tests.test_free.TestC.test_free', 'found', 'tests/test_free.py > TestC > test_free'],
+    ['tests/test_tcp.py::TestTcp::test_ping', 'found', 'tests/base.py > Base > test_ping'],
+    ['TcpTest#ping', 'found', 'src/test/Base.java > Base > ping'],
+    ['TcpTest.kt > TcpTest > ping', 'found', 'src/test/Base.java > Base > ping'],
+    ['a.Base$In#deep()', 'found', 'src/test/Base.java > Base > In > deep'],
+    ['one.SameTest#is "same"', 'found', 'src/test/one/SameTest.java > SameTest > same'],
+    ['two/SameTest.java > SameTest#same', 'found', 'src/test/two/SameTest.java > SameTest > same'],
+    ['SameTest#same', 'ambiguous', 'src/test/one/SameTest.java > SameTest > same'],
+    ['N.S.Whole.Rows(n: 1)', 'found', 'tests/Part2.cs > Parts > Rows'],
+    ['W\\T\\WireTest::testIt', 'found', 'tests/WireTest.php > WireTest > testIt'],
+    ['ireTest::testIt', 'missing', 'tests/WireTest.php > WireTest > testIt'],
+    ['tests/test_tcp.py > testIt', 'missing', 'tests/WireTest.php > WireTest > testIt'],
+  ])('resolves as %s', async (ref, kind, first) => {
+    const result = resolveReference(indexTests((await find(FILES, [ref])).tests), ref);
+    expect([result.kind, (result.test ?? (result.candidates ?? result.suggestions)[0]).ref]).toEqual([kind, first]);
+  });
+
+  it.each([
+    ['TestX/a_b', 'go', 'x_test.go', { groups: ['TestX'], name: 'a b' }],
+    ['TestX/no_id', 'go', 'x_test.go', { groups: ['TestX'], name: '${tt.name}', cases: ['no id'] }],
+    ['wire::tests::inner::deep', 'rust', 'src/wire/mod.rs', { groups: ['tests', 'inner'], name: 'deep' }],
+    ['Suite.Name', 'cpp', 'x_test.cc', { groups: ['Suite'], name: 'Name' }],
+    ['src/x.zig:reads a.b', 'zig', 'src/x.zig', { groups: [], name: 'reads a.b' }],
+  ])('resolves as %s in %s', (ref, language, file, declaration) => {
+    const test = { ref: `${file} > test`, file, language, ...declaration };
+    expect(resolveReference(indexTests([test]), ref)).toEqual({ kind: 'found', test });
+    expect(resolveReference(indexTests([test]), `${ref}x`).kind).toBe('missing');
+  });
+});
+
+it('takes @covers from a docstring and from between annotations', async () => {
+  const { tests, findings } = await find({
+    'ATest.java': 'class ATest {\n@Test\n// @covers wire-11111111\n@Tag("x")\nvoid a() {}\n}',
+    'test_a.py': '# @covers wire-22222222\n@slow\ndef test_a():\n  """Reads.\n\n  @covers wire-33333333\n  """\n',
+  });
+  expect(tests.map(({ covers }) => covers.map(({ id, line }) => `${id}:${line}`))).toEqual([
+    ['wire-11111111:3'],
+    ['wire-22222222:1', 'wire-33333333:6'],
+  ]);
+  expect(findings).toEqual([]);
+});
