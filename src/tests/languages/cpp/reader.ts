@@ -5,7 +5,8 @@ import { alwaysReaches, closerFinder, lineFinder } from '../masked-text.js';
 import { maskCpp } from './mask.js';
 
 const GOOGLE = /^(?:(?:GTEST_)?TEST(?:_F)?|TEST_P|TYPED_TEST(?:_P)?)$/;
-const CASE = /^(?:TEMPLATE_(?:PRODUCT_|LIST_)?)?(?:TEST_CASE|SCENARIO)(?:_METHOD|_FIXTURE|_TEMPLATE)?(?:_SIG)?$/;
+const CASE =
+  /^(?:TEMPLATE_(?:PRODUCT_|LIST_)?)?(?:TEST_CASE|SCENARIO)(?:_METHOD|(?:_PERSISTENT)?_FIXTURE|_TEMPLATE)?(?:_SIG)?$/;
 /** What Catch2 puts before the name of each kind of section. */
 const SECTIONS = new Map(
   Object.entries({
@@ -85,7 +86,8 @@ export const reader: TextReader = {
       if (macro === 'TEST_SUITE' || (SECTIONS.has(macro) && groups.length === 0)) continue;
       const literal = stringOf(values[first]);
       const prefix = SECTIONS.get(macro) ?? (macro.includes('SCENARIO') ? 'Scenario: ' : '');
-      const name = prefix + (literal ?? `\${${values[first]?.trim() ?? ''}}`);
+      const source = values[first]?.trim();
+      const name = prefix + (literal ?? (source ? `\${${source}}` : 'Anonymous test case ${n}'));
       const parameterised = literal === undefined || macro.includes('TEMPLATE') || outer?.parameterised;
       const own = skips ? 'skip' : mark;
       const titles = SECTIONS.has(macro) ? groups : [];
