@@ -18,9 +18,13 @@ function formatOf(source: Source): Format {
   for (const chunk of chunksOf(source)) {
     text = text.slice(-OVERLAP) + withoutColours(chunk);
     isBlank &&= chunk.trim() === '';
-    const found = FORMATS.map((format) => ({ format, at: text.search(format.sign) })).filter(({ at }) => at !== -1);
-    const [first] = found.sort((a, b) => a.at - b.at);
-    if (first) return first.format;
+    let first: Format | undefined;
+    let earliest = text.length;
+    for (const format of FORMATS) {
+      const at = text.slice(0, earliest + OVERLAP).search(format.sign);
+      if (at !== -1 && at < earliest) [first, earliest] = [format, at];
+    }
+    if (first) return first;
   }
   const place = { file: source.file, line: 1 };
   if (isBlank)

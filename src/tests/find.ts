@@ -108,11 +108,16 @@ export async function findTests(
     return store.selection.files;
   }
 
-  const tests = await testsIn(citedBy ? await select(citedBy) : files);
+  // A listed test is left out only if parsing found it, so with listings every file is parsed.
+  const hasListings = Boolean(project.config.tests.listings?.length);
+  const tests = await testsIn(citedBy && !hasListings ? await select(citedBy) : files);
   store.save();
   for (const file of files) {
     const failure = failures.get(file);
     findings.push(...(failure ? [failure] : (outlines.get(file)?.loose.map((tag) => loose(file, tag)) ?? [])));
   }
-  return { tests, files, findings };
+  if (!hasListings) return { tests, files, findings };
+  const { withListedTests } = await import('./listings/listed-tests.js');
+  const all = withListedTests(project, tests);
+  return { tests: all, files: [...new Set([...files, ...all.map(({ file }) => file)])], findings };
 }

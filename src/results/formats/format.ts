@@ -10,17 +10,24 @@ export interface Reader {
 export const MAX_MESSAGE = 4000;
 export const SCRIPT_FILE = /^\S.*\.[cm]?[jt]sx?$/;
 
-/** A copy without empty fields and with a short, plain message. A slice would keep its whole chunk in memory. */
+/** A slice would keep its whole chunk of the file in memory. */
+export const detached = (text: string): string => ` ${text}`.slice(1);
+
+function shortened(message: string): string {
+  const text = withoutColours(message).replaceAll('\r\n', '\n').trim();
+  return text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
+
+/** A copy without empty fields, and with a short, plain message. */
 export function tidy<Item extends Result>(result: Item): Item {
-  const text = withoutColours(result.message ?? '')
-    .replaceAll('\r\n', '\n')
-    .trim();
-  const message = text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE).replace(/[\ud800-\udbff]$/, '')}…` : text;
-  const copy: Record<string, unknown> = { name: result.name };
-  for (const [key, value] of Object.entries({ ...result, message })) {
-    if (Array.isArray(value) ? value.length > 0 : value) copy[key] = value;
+  const copy: Record<string, unknown> = { name: '' };
+  for (const key in result) {
+    const value: unknown = key === 'message' && result.message ? shortened(result.message) : result[key];
+    if (!value) continue;
+    if (!Array.isArray(value)) copy[key] = typeof value === 'string' ? detached(value) : value;
+    else if (value.length > 0) copy[key] = (value as string[]).map(detached);
   }
-  return JSON.parse(JSON.stringify(copy)) as Item;
+  return copy as Item;
 }
 
 /** A status that this code does not know is never a pass. */

@@ -12,11 +12,14 @@ const STATUSES: Record<string, Result['outcome']> = Object.fromEntries([
 ]);
 
 export function messageOf({ attributes: { message = '' }, text }: XmlElement): string {
-  if (text.includes(message) || message === 'Failed') return text.trim() || message;
+  if (text.replaceAll('\r', '').includes(message.replaceAll('\r', '')) || message === 'Failed')
+    return text.trim() || message;
   return `${message}\n${text.trim()}`;
 }
 
 function verdictOf({ attributes }: XmlElement, children: XmlElement[]): Pick<Result, 'outcome' | 'message'> {
+  if (children.length === 0 && !(attributes.status ?? attributes.result ?? attributes.failure))
+    return { outcome: 'passed' };
   const named = (pattern: RegExp): XmlElement[] => children.filter(({ name }) => pattern.test(name));
   const failures = named(/^(?:failure|error|warning|rerunFailure|rerunError)$/);
   const [skip] = named(/^skipped$/);
@@ -64,6 +67,7 @@ export function resultOf(element: XmlElement, children: XmlElement[]): Result {
   // node:test escapes a quotation mark twice.
   const title = (text = ''): string => (isNode ? text.replaceAll('&quot;', '"') : text);
   const properties = children.filter((child) => child.name === 'property' && child.attributes.name === 'covers');
+  const { outcome, message } = verdictOf(element, children);
   const result: Result = {
     name: title(name),
     groups: isNode ? suites.map((suite) => title(suite.name)) : [],
@@ -71,8 +75,12 @@ export function resultOf(element: XmlElement, children: XmlElement[]): Result {
     file: file ?? suites.at(-1)?.file,
     // pytest counts lines from 0.
     line: Number(line) + Number(file?.endsWith('.py') === true && suites[0]?.name === 'pytest'),
-    ...verdictOf(element, children),
-    clauses: clausesIn([covers, ...properties.map(({ attributes, text }) => attributes.value ?? text)].join(' ')),
+    outcome,
+    message,
+    clauses:
+      covers === undefined && properties.length === 0
+        ? undefined
+        : clausesIn([covers, ...properties.map(({ attributes, text }) => attributes.value ?? text)].join(' ')),
   };
   if (result.outcome !== 'failed' || !isLoadFailure(result, children)) return tidy(result);
   const container = name === 'TestMain' ? suites.at(-1)?.name : classname;

@@ -7,8 +7,10 @@ import { messageOf, resultOf } from './junit-case.js';
 
 /** GoogleTest's listing is its report without the attributes that a run adds. */
 function isListed({ attributes, parent }: XmlElement): boolean {
-  const ran = ['status', 'time', 'classname'].some((name) => name in attributes);
-  return !ran && parent?.parent?.attributes.name === 'AllTests';
+  return (
+    parent?.parent?.attributes.name === 'AllTests' &&
+    !['status', 'time', 'classname'].some((name) => name in attributes)
+  );
 }
 
 /** node:test writes a test with subtests as a suite, and drops its own failure. Only the closing count shows it. */
@@ -18,6 +20,7 @@ function refuseHiddenFailures({ file }: Source, results: Result[], counted: numb
   if (counted <= failed.length + new Set(parents).size) return;
   throw new InputError('This report counts more failures than it shows: a test failed outside its subtests.', {
     file,
+    line: 1,
     remedy: 'Write the report with --test-reporter=tap, which names that test.',
   });
 }

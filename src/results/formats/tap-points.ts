@@ -1,5 +1,5 @@
 import { linesOf, type Source } from '../../files/stream.js';
-import { cutOff, MAX_MESSAGE } from './format.js';
+import { cutOff, detached, MAX_MESSAGE } from './format.js';
 
 /** A line that starts with `ok` or `not ok`. */
 export interface Point {
@@ -21,9 +21,6 @@ interface Level {
 
 const POINT = /^(not )?ok(?:\s+\d+(?=\s|$))?(\s.*)?$/s;
 const PLAN = /^1\.\.(\d+)\s*(?:#.*)?$/;
-
-/** A slice would keep its whole chunk in memory. */
-const copied = (text: string): string => Buffer.from(text).toString();
 
 /** The points of a stream, as a tree. Subtests are indented, and come before their parent or in braces after it. */
 export function readPoints(source: Source): Point[] {
@@ -50,7 +47,7 @@ export function readPoints(source: Source): Point[] {
     return level;
   }
   function note(text: string): void {
-    if (last && last.details.length < MAX_MESSAGE) last.details += copied(`${text.slice(0, MAX_MESSAGE)}\n`);
+    if (last && last.details.length < MAX_MESSAGE) last.details += detached(`${text.slice(0, MAX_MESSAGE)}\n`);
   }
 
   for (const [whole, line] of linesOf(source)) {
@@ -63,7 +60,7 @@ export function readPoints(source: Source): Point[] {
       else note(whole.slice(Math.min(indent, yaml)));
     } else if (text === '---' && indent > 0 && line === pointLine + 1) yaml = indent;
     else if (point) {
-      last = { ok: !point[1], text: copied(point[2] ?? ''), details: '', children: closeBelow(indent) };
+      last = { ok: !point[1], text: detached(point[2] ?? ''), details: '', children: closeBelow(indent) };
       levelAt(indent).points.push(last);
       pointLine = line;
     } else if (plan) {
