@@ -50,7 +50,6 @@ export function attachCovers(drafts: Draft[], text: string): { declarations: Dra
       ...idsIn(name).map((id) => inTitle(id) ?? inGroup(id) ?? { id, line }),
       ...groups.flatMap(idsIn).map((id) => inGroup(id) ?? { id, line }),
     ];
-    // A method that may yet turn out to be no test cannot be told from one here, so its tags count as used.
     for (const tag of tags) used.add(tag);
     return tags.length > 0 ? { ...declaration, covers: [...new Set(tags)] } : declaration;
   });

@@ -112,9 +112,13 @@ export async function findTests(
   const hasListings = Boolean(project.config.tests.listings?.length);
   const tests = await testsIn(citedBy && !hasListings ? await select(citedBy) : files);
   store.save();
+  // An annotated method may have turned out to be no test.
+  const used = new Set(tests.flatMap(({ covers }) => covers ?? []));
   for (const file of files) {
+    const { declarations, loose: tags } = outlines.get(file) ?? NOTHING;
+    const dropped = declarations.flatMap(({ covers }) => covers ?? []).filter((tag) => !used.has(tag));
     const failure = failures.get(file);
-    findings.push(...(failure ? [failure] : (outlines.get(file)?.loose.map((tag) => loose(file, tag)) ?? [])));
+    findings.push(...(failure ? [failure] : [...tags, ...dropped].map((tag) => loose(file, tag))));
   }
   if (!hasListings) return { tests, files, findings };
   const { withListedTests } = await import('./listings/listed-tests.js');

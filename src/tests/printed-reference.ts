@@ -53,8 +53,13 @@ function printed(tests: Test[], title: string): Test[] {
 
 function inFile(index: TestIndex, path: string, title: string): Test[] {
   const file = foldPath(path);
-  if (file.endsWith('.py')) return methods(index.tests, `${file.slice(0, -'.py'.length)}.${title}`, allOwners);
   const tests = index.testsAt(path) ?? [];
+  if (file.endsWith('.py')) {
+    const module = dotted(file.slice(0, -'.py'.length));
+    // An exact path rules out the longer ones that end in it.
+    const isMeant = (owner: string): boolean => tests[0]?.file !== file || `${owner}.`.startsWith(`${module}.`);
+    return methods(index.tests, `${module}.${title}`, (test) => allOwners(test).filter(isMeant));
+  }
   const own = [...printed(tests, title), ...byMethod(tests, title)];
   if (own.length > 0) return own;
   // The file of an heir need declare no test itself.

@@ -79,6 +79,16 @@ describe('a printed reference', () => {
   });
 });
 
+it('looks for a pytest name with an exact path in no other file', async () => {
+  const { tests } = await find({ 'test_a.py': 'def test_one(): pass', 'x/test_a.py': 'def test_two(): pass' });
+  expect(resolveReference(indexTests(tests), 'test_a.py::test_two').kind).toBe('missing');
+});
+
+it('warns of @covers on an annotated method that is no test', async () => {
+  const { findings } = await find({ 'ATest.java': 'class ATest {\n// @covers wire-11111111\n@Other void a() {}\n}' });
+  expect(findings.map(({ code, line }) => [code, line])).toEqual([['loose-covers', 2]]);
+});
+
 it('takes @covers from a docstring and from between annotations', async () => {
   const { tests, findings } = await find({
     'ATest.java': 'class ATest {\n@Test\n// @covers wire-11111111\n@Tag("x")\nvoid a() {}\n}',
