@@ -64,7 +64,8 @@ export function listTestFiles(project: Project, onUnreadable: (error: unknown) =
   }
 
   // Starting where each glob's plain part ends lets it name a folder that would otherwise be left out.
-  for (const start of new Set(usual ? [''] : wanted.map((pattern) => picomatch.scan(pattern).base))) {
+  const patterned = (project.config.tests.patterns ?? []).flatMap((pattern) => pattern.files).map(anchored);
+  for (const start of new Set([...(usual ? ['**'] : wanted), ...patterned].map((glob) => picomatch.scan(glob).base))) {
     const path = resolve(project.root, start);
     try {
       if (statSync(path).isDirectory()) visit(start && posix.normalize(start), inheritedRules(project.root, path));

@@ -127,7 +127,7 @@ describe('check', () => {
   });
 
   it('names a test file that it cannot read', async () => {
-    const box = await project(musts('a'), { files: { 'test/wire.test.ts': Buffer.from([0x69, 0xe9, 0x0a]) } });
+    const box = await project(musts('a'), { files: { 'test/wire.test.ts': Buffer.from([0x69, 0x00, 0x0a]) } });
     box.map({ a: tested('opens') });
     expect((await box.check()).findings).toEqual(['missing-test a', 'unreadable-test-file']);
   });

@@ -11,19 +11,19 @@ import { sandbox } from '../helpers/sandbox.js';
  * what really happened to it.
  */
 const SAMPLES = {
-  'vitest/junit.xml': {},
+  'vitest/junit.xml': { 'frame.test.ts > passes on retry': 'passed' },
   'vitest/report.json': {},
-  'vitest/report.tap': {},
+  'vitest/report.tap': { 'frame.test.ts > passes on retry': 'passed' },
   'jest/report.json': {},
-  'jest/junit.xml': {},
-  'jest/junit-configured.xml': {},
+  'jest/junit.xml': { 'frame.test.js > passes on retry': 'passed', 'frame.test.js > twin #1': 'failed' },
+  'jest/junit-configured.xml': { 'frame.test.js > passes on retry': 'passed' },
   'jest/ctrf.json': {},
-  'node-test/node20.tap': {},
-  'node-test/node22.tap': {},
-  'node-test/node20-junit.xml': {},
-  'node-test/node22-junit.xml': {},
-  'pytest/junit.xml': {},
-  'pytest/junit-xunit1.xml': {},
+  'node-test/node20.tap': { 'frame.test.mjs > twin #1': 'failed' },
+  'node-test/node22.tap': { 'frame.test.mjs > twin #1': 'failed' },
+  'node-test/node20-junit.xml': { 'frame.test.mjs > twin #1': 'failed' },
+  'node-test/node22-junit.xml': { 'frame.test.mjs > twin #1': 'failed' },
+  'pytest/junit.xml': { 'test_frame.py > test_known_bug_now_fixed': 'expected-failure' },
+  'pytest/junit-xunit1.xml': { 'test_frame.py > test_known_bug_now_fixed': 'expected-failure' },
   'go/go-test.ndjson': {},
   'go/gotestsum-junit.xml': {},
   'go/gotestsum-rerun.ndjson': {},
@@ -32,8 +32,11 @@ const SAMPLES = {
   'cargo/cargo-test-stdout-only.txt': {},
   'cargo/nextest-junit.xml': {},
   'googletest/report.xml': {},
-  'bats/report.tap': {},
-  'bats/junit.xml': {},
+  'bats/report.tap': {
+    'frame.bats > mentions # skip in its name': 'not-run',
+    'other.bats > passes on retry': 'passed',
+  },
+  'bats/junit.xml': { 'frame.bats > mentions # skip in its name': 'skipped' },
   'junit5/TEST-junit-jupiter.xml': {},
 };
 

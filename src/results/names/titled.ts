@@ -84,7 +84,8 @@ export function titled(strict: boolean): Namer {
     return {
       keys: [fixedWords(templates)],
       fit(located) {
-        const { files } = located;
+        // A listing may not say where its tests are, and then no file of a report is known.
+        const files = test.language === 'listing' && located.files?.length === 0 ? undefined : located.files;
         if (files ? !files.includes(test.file) : (literal ?? MIN_LITERAL) < MIN_LITERAL) return undefined;
         const fit = fitOf(located);
         return fit && { ...fit, place: 1, ordered: files?.length === 1 || undefined };
