@@ -2,12 +2,12 @@ import { resolve } from 'node:path';
 import { checkProject } from './check/check-project.js';
 import type { Matrix } from './model/matrix.js';
 import { loadProject } from './project/project.js';
+import { writeProjectSite } from './report/site/write-site.js';
 import { configuredSources, parseSource } from './results/sources.js';
 
 export { extractPages } from './extract/extract-pages.js';
 export { InputError } from './model/input-error.js';
 export { renderMarkdown, type MarkdownOptions } from './report/markdown/render-markdown.js';
-export { writeSite } from './report/site/write-site.js';
 
 export type { Place, Status } from './model/entry.js';
 export type { Finding, FindingCode } from './model/finding.js';
@@ -31,4 +31,13 @@ export async function checkFolder(folder: string, options: CheckFolderOptions = 
   const project = loadProject(resolve(folder));
   const results = options.results?.map((text) => parseSource(text, resolve(folder))) ?? configuredSources(project);
   return checkProject(project, { ...options, results });
+}
+
+/**
+ * Writes the site of the project in `folder` or above it, whatever the findings, and returns the names of its files.
+ * `out` starts at `folder`, and is by default the configured one.
+ */
+export async function writeSite(folder: string, matrix: Matrix, { out }: { out?: string } = {}): Promise<string[]> {
+  const project = loadProject(resolve(folder));
+  return writeProjectSite(project, matrix, out === undefined ? resolve(project.root, project.config.site.out) : resolve(folder, out));
 }

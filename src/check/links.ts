@@ -23,7 +23,7 @@ function encode(text: string): string {
 const encodePath = (path: string): string => path.split('/').map(encode).join('/');
 
 /** The web site of a repository on a known host, with no user name or token. */
-function webSiteOf(repo: string): { base: string; file: string; commit: string } | undefined {
+export function webSiteOf(repo: string): { base: string; file: string; commit: string } | undefined {
   const address = repo.replace(/^[\w.-]+@([\w.-]+):\/?/, 'ssh://$1/');
   if (!/^(https?|ssh|git):\/\//i.test(address) || !URL.canParse(address)) return undefined;
   const { protocol, hostname, origin, pathname } = new URL(address);

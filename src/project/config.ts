@@ -52,6 +52,7 @@ const specSchema = fields({
   parties: v.optional(
     documented(v.record(text, texts), 'Each party, with the nouns that name it. Replaces the default vocabulary.'),
   ),
+  fullText: v.optional(documented(v.boolean(), 'False keeps the annotated pages out of the site.')),
   anchors: v.optional(documented(anchorStyle, 'How the site of the spec makes anchors of headings.')),
   keywords: v.optional(
     fields({
@@ -147,7 +148,9 @@ export const configSchema = fields({
     }),
     {},
   ),
-  site: v.optional(fields({ out: v.optional(documented(text, 'Where the site goes.'), 'matrix-site') }), {}),
+  site: v.optional(fields({ out: v.optional(documented(text, 'Where the site goes.'), 'matrix-site'),
+repo: v.optional(documented(text, 'The repository that links to tests lead to. By default, the git remote "origin".')),
+manual: v.optional(documented(texts, 'Markdown files of your own to show in the site, in order.'), []) }), {}),
 });
 
 export type Config = v.InferOutput<typeof configSchema>;

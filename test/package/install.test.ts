@@ -45,7 +45,7 @@ import { checkFolder, extractPages, InputError, renderMarkdown, writeSite, type 
 const { requirements } = await extractPages([{ file: 'a.md', text: 'A client MAY wait.' }], { name: 'a' });
 const matrix: Matrix = await checkFolder('.');
 const markdown: string = await renderMarkdown(matrix, { out: 'docs/conformance-matrix.md' });
-const files: string[] = await writeSite(matrix, 'library-site');
+const files: string[] = await writeSite('.', matrix, { out: 'library-site' });
 const refused = await checkFolder('..').catch((error: unknown) => error instanceof InputError);
 // @ts-expect-error The declarations are real, and not \`any\`.
 const wrong: number | undefined = requirements[0]?.level;

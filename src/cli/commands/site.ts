@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { relativePath } from '../../files/paths.js';
 import { loadProject } from '../../project/project.js';
-import { writeSite } from '../../report/site/write-site.js';
+import { writeProjectSite } from '../../report/site/write-site.js';
 import { printable, type ExitStatus, type Io } from '../io.js';
 import { reportCheck, runCheck, type CheckFlags } from '../run-check.js';
 
@@ -16,7 +16,7 @@ export async function run(io: Io, options: SiteOptions): Promise<ExitStatus> {
   const matrix = await runCheck(io, project, options);
   const wanted = matrix.summary.errors === 0 || options.force;
   // Written first, so that a refusal is the one value of --json.
-  if (wanted) await writeSite(matrix, out);
+  if (wanted) await writeProjectSite(project, matrix, out);
   const status = reportCheck(io, project, matrix, options);
   const outcome = wanted
     ? `Wrote the site. Open ${relativePath(io.cwd, join(out, 'index.html'))} in a browser.`

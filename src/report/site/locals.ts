@@ -1,8 +1,51 @@
-import type { Matrix } from '../../model/matrix.js';
+import type { Matrix, MatrixRequirement, MatrixSpec } from '../../model/matrix.js';
+import type { Markup } from './html.js';
+import type { Heading } from './prose/render-prose.js';
+import type { Row } from './view/row.js';
+
+/** A page of prose, from a spec or from the project's manual. */
+export interface Article {
+  /** Its file in the site. */
+  file: string;
+  title: string;
+  titleAnchor?: string;
+  headings: Heading[];
+  body: Markup;
+}
+
+export interface SpecArticle extends Article {
+  spec: MatrixSpec;
+  page: MatrixSpec['pages'][number];
+  requirements: MatrixRequirement[];
+}
+
+/** The commit of the project that the site shows. */
+export interface Checkout {
+  commit: string;
+  commitUrl?: string;
+  /** The address of the project's root at that commit, ending in a slash. */
+  filesUrl?: string;
+}
+
+export interface Site {
+  matrix: Matrix;
+  /** By id. */
+  rows: Map<string, Row>;
+  checkout?: Checkout;
+  /** The specs whose full text the site has. */
+  annotated: Set<string>;
+  /** The file of each spec's licence in the site. */
+  licences: Map<string, string>;
+  manual: Article[];
+}
 
 /** What each page in `site/` receives as `Astro.locals`. */
 export interface SiteLocals {
-  matrix: Matrix;
+  site: Site;
+  /** The file that is being written. */
+  file: string;
+  article?: Article;
+  specArticle?: SpecArticle;
 }
 
 /** The exports of the compiled Astro renderer. */

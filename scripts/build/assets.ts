@@ -1,0 +1,19 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageFile } from '../../src/files/package.js';
+import { writeAtomically } from '../../src/files/write.js';
+import { bundle } from './bundle.js';
+
+const SCRIPTS = ['site', 'matrix'];
+
+/** Writes `site/assets/`. The scripts are classic ones, since a page that was opened as a file cannot load modules. */
+export async function bundleAssets(out: string): Promise<void> {
+  const folder = join(out, 'site', 'assets');
+  for (const name of SCRIPTS) {
+    const output = { file: join(folder, `${name}.js`), format: 'iife', minify: true, comments: false } as const;
+    await bundle({ input: packageFile('site/client', `${name}.ts`), platform: 'browser', transform: { target: 'es2022' }, output });
+  }
+  writeAtomically(join(folder, 'icon.svg'), readFileSync(packageFile('site/icon.svg')));
+  const sheets = readdirSync(packageFile('site/styles')).sort();
+  writeAtomically(join(folder, 'site.css'), sheets.map((file) => readFileSync(packageFile('site/styles', file), 'utf8')).join('\n'));
+}

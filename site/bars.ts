@@ -1,0 +1,56 @@
+import { rowsHref } from '../src/report/site/addresses.js';
+import { markup, type Content, type Markup } from '../src/report/site/html.js';
+import type { Filter } from '../src/report/site/view/facets.js';
+import { classOf, STATES } from '../src/report/site/view/states.js';
+import { APPLICABLE, figure, filterOf, tally, type Counted, type Tally } from './tally.js';
+
+/** A number that links to its rows. */
+export function count(value: number, filter: Filter, name?: string): Markup {
+  return markup`<a class="count" href="${rowsHref(filter)}"${name && markup` aria-label="${figure(value)} ${name}"`}>${figure(value)}</a>`;
+}
+
+/** Only a picture: the numbers beside it say the same. */
+export function bar({ states }: Tally): Markup {
+  const parts = states.map(([state, size]) => markup`<i class="${classOf(state)}" style="flex:${size}"></i>`);
+  return markup`<span class="bar" aria-hidden="true">${parts}</span>`;
+}
+
+/** Each state's icon with its number. */
+export function stateCounts({ states }: Tally, filter: Filter, labelled = false, root = ''): Markup {
+  const links = states.map(([state, size]) => {
+    const { label, meaning } = STATES[state];
+    const text = labelled ? markup`<b>${figure(size)}</b> ${label}` : markup`${figure(size)}<span class="unseen"> ${label}</span>`;
+    return markup`<a class="state-count ${classOf(state)}" href="${root}${rowsHref({ ...filter, ...filterOf(state) })}" title="${label}. ${meaning}">${text}</a>`;
+  });
+  return markup`<span class="state-counts">${links}</span>`;
+}
+
+export interface Slice {
+  name: Content;
+  rows: Counted[];
+  filter: Filter;
+}
+
+/** A table with a stacked bar for each slice of the requirements. */
+export function breakdown(heading: string, slices: Slice[], withResults: boolean): Markup {
+  const rows = slices.map(({ name, rows, filter }) => {
+    const counts = tally(rows);
+    const cell = (value: number, more: Filter, label: string): Markup => markup`<td class="number" data-label="${label}">${count(value, { ...filter, ...more }, label)}</td>`;
+    return markup`<tr><th scope="row">${name}</th><td class="spread">${bar(counts)}${stateCounts(counts, filter)}</td>${[
+      cell(counts.applicable, APPLICABLE, 'apply'),
+      cell(counts.tested, { status: ['tested'] }, 'tested'),
+      withResults && cell(counts.passed, filterOf('passed'), 'passed'),
+    ]}</tr>`;
+  });
+  const numbers = ['Apply', 'Tested', ...(withResults ? ['Passed'] : [])].map((name) => markup`<th scope="col" class="number">${name}</th>`);
+  return markup`<table class="breakdown"><thead><tr><th scope="col">${heading}</th><th scope="col">Requirements</th>${numbers}</tr></thead><tbody>${rows}</tbody></table>`;
+}
+
+/** A small bar, and how many of those that apply are tested or, with results, passed. */
+export function meter(rows: Counted[], withResults: boolean): Content {
+  if (rows.length === 0) return undefined;
+  const counts = tally(rows);
+  const [done, word] = withResults ? [counts.passed, 'passed'] : [counts.tested, 'tested'];
+  const text = counts.applicable > 0 ? markup`${done}/${counts.applicable}<span class="unseen"> ${word}</span>` : 'n/a';
+  return markup`<span class="meter" title="${done} of ${counts.applicable} that apply ${word}">${text}${bar(counts)}</span>`;
+}

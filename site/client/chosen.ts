@@ -1,0 +1,51 @@
+import { closest, find, findAll, fragment, shortcut } from './dom.js';
+
+/** Shows the evidence of the chosen sentence beside the text. Without scripts, each mark is a link to its row. */
+export function chooseSentences(panel: HTMLElement): void {
+  const sentences = findAll('.requirement');
+  const templates = new Map(findAll<HTMLTemplateElement>('template', panel).map((template) => [template.dataset.for, template]));
+  let chosen: HTMLElement | undefined;
+
+  function choose(sentence: HTMLElement | undefined): void {
+    chosen?.classList.remove('is-chosen');
+    chosen = sentence;
+    panel.hidden = !sentence;
+    if (!sentence) return;
+    sentence.classList.add('is-chosen');
+    find('.id', panel).textContent = sentence.id;
+    find('.chosen-body', panel).replaceChildren(templates.get(sentence.id)?.content.cloneNode(true) ?? '');
+    history.replaceState(null, '', `#${sentence.id}`);
+    sentence.scrollIntoView({ block: 'nearest' });
+  }
+
+  function step(by: number): void {
+    const below = sentences.findIndex((sentence) => sentence.getBoundingClientRect().top > 0);
+    choose((chosen ? sentences[sentences.indexOf(chosen) + by] : sentences[below]) ?? chosen);
+  }
+
+  function close(): void {
+    if (chosen) find('.marker', chosen).focus({ preventScroll: true });
+    choose(undefined);
+    history.replaceState(null, '', location.pathname);
+  }
+
+  addEventListener('click', (event) => {
+    const [sentence, stepper] = [closest(event, '.requirement'), closest(event, '[data-step]')];
+    if (stepper) step(Number(stepper.dataset.step));
+    else if (closest(event, '.chosen .close')) close();
+    else if (sentence && !closest(event, 'a:not(.marker)') && !event.ctrlKey && !event.metaKey) {
+      if (!closest(event, '.marker') && getSelection()?.isCollapsed === false) return;
+      event.preventDefault();
+      choose(sentence);
+      panel.focus({ preventScroll: true });
+    }
+  });
+  addEventListener('keydown', (event) => {
+    const key = shortcut(event);
+    if (key === 'j' || key === 'k') step(key === 'j' ? 1 : -1);
+    else if (key === 'Escape' && chosen) close();
+  });
+  const followAddress = (): void => choose(sentences.find(({ id }) => id === fragment()));
+  addEventListener('hashchange', followAddress);
+  followAddress();
+}

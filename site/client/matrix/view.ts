@@ -1,0 +1,65 @@
+import { STATUSES } from '../../../src/model/entry.js';
+import { LEVELS } from '../../../src/model/requirement.js';
+import { OUTCOMES } from '../../../src/model/test.js';
+import { FACETS, missedFacets, valuesOf, type Facet, type Filter } from '../../../src/report/site/view/facets.js';
+import type { Row } from '../../../src/report/site/view/row.js';
+import { wordsOf } from '../dom.js';
+
+/** All that the address holds. `sort` is a column, after a minus when reversed. */
+export interface View {
+  query: string;
+  filter: Filter;
+  sort: string;
+}
+
+export function readView(search: string): View {
+  const parameters = new URLSearchParams(search);
+  const filter = Object.fromEntries(FACETS.map((facet) => [facet, parameters.getAll(facet)]));
+  return { query: parameters.get('q') ?? '', filter, sort: parameters.get('sort') ?? 'order' };
+}
+
+export function writeView({ query, filter, sort }: View): string {
+  const parameters = new URLSearchParams(query ? { q: query } : {});
+  for (const facet of FACETS) for (const value of filter[facet] ?? []) parameters.append(facet, value);
+  if (sort !== 'order') parameters.set('sort', sort);
+  return parameters.toString();
+}
+
+const searchTexts = new WeakMap<Row, string>();
+
+function searchText(row: Row): string {
+  const { id, text, context, page, section, reason, note, issue, anyOf, tests } = row;
+  const known = searchTexts.get(row) ?? [id, text, context, page, ...section, reason, note, issue, anyOf, ...tests.map(({ ref }) => ref)].join('\n').replaceAll('`', '').toLowerCase();
+  searchTexts.set(row, known);
+  return known;
+}
+
+function rankOf(row: Row, column: string): number {
+  if (column === 'level') return LEVELS.indexOf(row.level);
+  if (column === 'status') return STATUSES.indexOf(row.status);
+  const verdict = row.verdicts?.[column.replace(/^run:/, '')];
+  return verdict ? OUTCOMES.indexOf(verdict) : OUTCOMES.length;
+}
+
+/** For each value of each facet, how many rows choosing it would add. */
+export type Counts = Record<Facet, Map<string, number>>;
+
+export function select(all: Row[], { query, filter, sort }: View): { rows: Row[]; counts: Counts } {
+  const words = wordsOf(query);
+  const counts = Object.fromEntries(FACETS.map((facet) => [facet, new Map<string, number>()])) as Counts;
+  const rows = all.filter((row) => {
+    if (!words.every((word) => searchText(row).includes(word))) return false;
+    const missed = missedFacets(row, filter);
+    // Run and verdict depend on each other, so either may bring back a row that both keep out.
+    const linked = missed.length > 0 && missed.every((facet) => facet === 'run' || facet === 'verdict');
+    const counted = linked ? (['run', 'verdict'] as const) : missed.length === 0 ? FACETS : missed.length === 1 ? missed : [];
+    for (const facet of counted) {
+      for (const value of new Set(valuesOf(row, facet, filter))) counts[facet].set(value, (counts[facet].get(value) ?? 0) + 1);
+    }
+    return missed.length === 0;
+  });
+  const column = sort.replace(/^-/, '');
+  if (column !== 'order') rows.sort((a, b) => (rankOf(a, column) - rankOf(b, column)) * (column === sort ? 1 : -1));
+  else if (column !== sort) rows.reverse();
+  return { rows, counts };
+}

@@ -1,0 +1,41 @@
+import { groupBy } from '../src/model/collections.js';
+import type { MatrixRequirement } from '../src/model/matrix.js';
+import type { Filter } from '../src/report/site/view/facets.js';
+import { applies, stateOf, STATES, VERDICTS_OF, type State } from '../src/report/site/view/states.js';
+
+export type Counted = Pick<MatrixRequirement, 'status' | 'verdict'>;
+
+export interface Tally {
+  total: number;
+  /** All but `n/a` and `app`. */
+  applicable: number;
+  tested: number;
+  passed: number;
+  /** The states that occur, in the order of a bar. */
+  states: [state: State, count: number][];
+}
+
+export const APPLICABLE: Filter = { status: ['tested', 'partial', 'deviation', 'gap', 'unmapped'] };
+
+export function tally(rows: Counted[]): Tally {
+  const byState = groupBy(rows, stateOf);
+  return {
+    total: rows.length,
+    applicable: rows.filter(({ status }) => applies(status)).length,
+    tested: rows.filter(({ status }) => status === 'tested').length,
+    passed: byState.get('passed')?.length ?? 0,
+    states: (Object.keys(STATES) as State[]).flatMap((state) => (byState.has(state) ? [[state, byState.get(state)?.length ?? 0]] : [])),
+  };
+}
+
+/** The filter that selects the rows in one state. */
+export function filterOf(state: State): Filter {
+  return state === 'passed' || state === 'failed' || state === 'not-run' ? { status: ['tested'], verdict: VERDICTS_OF[state] } : { status: [state] };
+}
+
+/** Rounded down, so that 100% means all. */
+export function percent(part: number, whole: number): string {
+  return whole === 0 ? '–' : `${Math.floor((100 * part) / whole)}%`;
+}
+
+export const figure = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');

@@ -1,0 +1,37 @@
+import { splitCodeSpans } from '../code-spans.js';
+
+/** Markup that is safe to put in a page. Only `markup` makes it from text. */
+export interface Markup {
+  markup: string;
+}
+
+export type Content = Markup | string | number | false | null | undefined | Content[];
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => ENTITIES[character] ?? character);
+}
+
+export function toMarkup(content: Content): string {
+  if (typeof content === 'string') return escapeHtml(content);
+  if (typeof content === 'number') return String(content);
+  if (!content) return '';
+  return Array.isArray(content) ? content.map(toMarkup).join('') : content.markup;
+}
+
+/** A template that escapes all it is given, for what the build and the browser both render. Quote attributes with `"`. */
+export function markup(literals: TemplateStringsArray, ...values: Content[]): Markup {
+  let text = literals[0] ?? '';
+  for (let index = 0; index < values.length; index++) text += toMarkup(values[index]) + (literals[index + 1] ?? '');
+  return { markup: text };
+}
+
+const KEYWORD = /\b(?:(?:MUST|SHALL|SHOULD)(?: NOT| not\b)?|(?:NOT )?RECOMMENDED|REQUIRED|MAY|OPTIONAL)(?![\w-])/g;
+
+/** Text with its code spans as code and, in a sentence of a spec, its key words in bold. */
+export function prose(text: string, boldKeywords = false): Markup {
+  const plain = (part: string): string => (boldKeywords ? escapeHtml(part).replace(KEYWORD, '<b>$&</b>') : escapeHtml(part));
+  if (!text.includes('`')) return { markup: plain(text) };
+  return { markup: splitCodeSpans(text).map((span) => (span.code ? `<code>${escapeHtml(span.text)}</code>` : plain(span.text))).join('') };
+}

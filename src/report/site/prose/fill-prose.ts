@@ -1,0 +1,42 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { extname, resolve, sep } from 'node:path';
+import { markup, type Markup } from '../html.js';
+import type { Part } from './writer.js';
+
+export interface Holes {
+  /** Where a link leads in the finished site; undefined when nowhere. */
+  link: (href: string) => string | undefined;
+  /** The start of a marked sentence: a `span`, left open. */
+  sentence: (number: number) => Markup;
+  /** The folder of the page, and the one outside which no image is read. */
+  folder: string;
+  within: string;
+}
+
+const IMAGE_TYPES: Record<string, string | undefined> = { '.png': 'png', '.jpg': 'jpeg', '.jpeg': 'jpeg', '.gif': 'gif', '.webp': 'webp', '.svg': 'svg+xml' };
+const MAX_IMAGE_BYTES = 1_000_000;
+
+/** An image beside the page goes into the page. No other is loaded, since no request may leave the site. */
+function embedded(source: string, { folder, within }: Holes): string | undefined {
+  try {
+    const path = realpathSync(resolve(folder, decodeURI(source)));
+    const type = IMAGE_TYPES[extname(path).toLowerCase()];
+    if (!type || !path.startsWith(realpathSync(within) + sep) || statSync(path).size > MAX_IMAGE_BYTES) return undefined;
+    return `data:image/${type};base64,${readFileSync(path, 'base64')}`;
+  } catch {
+    return undefined;
+  }
+}
+
+export function fillProse(parts: Part[], holes: Holes): Markup {
+  let href: string | undefined;
+  const filled = parts.map((part): Markup | undefined => {
+    if (typeof part === 'string') return { markup: part };
+    if ('sentence' in part) return holes.sentence(part.sentence);
+    if ('link' in part) return (href = holes.link(part.link)) === undefined ? undefined : markup`<a href="${href}">`;
+    if ('linkEnd' in part) return href === undefined ? undefined : markup`</a>`;
+    const source = embedded(part.image, holes);
+    return source ? markup`<img src="${source}" alt="${part.alt}">` : markup`<span class="no-image">Image${part.alt && `: ${part.alt}`}</span>`;
+  });
+  return markup`${filled}`;
+}

@@ -1,0 +1,23 @@
+import type { Status } from '../../../model/entry.js';
+import { STRENGTH, type Level } from '../../../model/requirement.js';
+import type { Outcome } from '../../../model/test.js';
+import { markup, type Content, type Markup } from '../html.js';
+import { classOf, outcomeLabel, stateOfOutcome, STATES, type State } from './states.js';
+
+export function badge(state: State | Status, label = STATES[state].label): Markup {
+  return markup`<span class="badge ${classOf(state)}">${label}</span>`;
+}
+
+export function outcomeBadge(outcome: Outcome): Markup {
+  return badge(stateOfOutcome(outcome), outcomeLabel(outcome));
+}
+
+export function levelBadge(level: Level): Markup {
+  return markup`<span class="level level-${STRENGTH[level]}">${level}</span>`;
+}
+
+/** A link to a place in the project's repository, or just its text where that has no known address. */
+export function sourceLink(filesUrl: string | undefined, { file, line }: { file?: string; line?: number }, text: Content): Content {
+  if (!filesUrl || !file || file.startsWith('../')) return text;
+  return markup`<a href="${filesUrl}${file.split('/').map(encodeURIComponent).join('/')}${line ? `#L${line}` : ''}">${text}</a>`;
+}

@@ -1,0 +1,71 @@
+import type { CitedTest } from '../../../model/matrix.js';
+import { caveatOf, webAddress } from '../../presentation.js';
+import { hrefOf, permalink, rowsHref, specPageFile } from '../addresses.js';
+import { markup, prose, type Content, type Markup } from '../html.js';
+import { badge, outcomeBadge, sourceLink } from './badges.js';
+import type { Row, Surround } from './row.js';
+
+const ORIGINS: Record<NonNullable<Row['origin']>, string> = {
+  entry: 'its entry',
+  covers: 'a test that names it',
+  rule: 'a rule',
+  'any-of': 'a tested alternative',
+};
+
+const SKIPS = { platform: 'not for this platform', capability: 'a capability is missing' };
+
+const field = (name: string, value: Content): Content => value && markup`<div><dt>${name}</dt><dd>${value}</dd></div>`;
+
+export function testEvidence(test: CitedTest, { runs, filesUrl }: Surround): Markup {
+  const caveat = caveatOf(test);
+  const inFile = test.file !== undefined && test.ref.startsWith(`${test.file} > `);
+  const title = (inFile ? test.ref.slice(`${test.file} > `.length) : test.ref).replaceAll(' > ', ' › ');
+  const outcomes = Object.entries(test.runs ?? {}).map(([label, { outcome, skippedFor }]) => {
+    return markup`<span class="run">${runs.length > 1 && `${label} `}${outcomeBadge(outcome)}${skippedFor && ` ${SKIPS[skippedFor]}`}</span>`;
+  });
+  const messages = new Set(Object.values(test.runs ?? {}).flatMap(({ message }) => message ?? []));
+  return markup`<span class="test-name">${title}</span><span class="test-meta">${outcomes}${caveat && badge('failed', caveat)}${
+    inFile && markup`<span class="path">${sourceLink(filesUrl, test, `${test.file}:${test.line}`)}</span>`
+  }</span>${[...messages].map((message) => markup`<pre class="message">${message}</pre>`)}`;
+}
+
+/** The findings that the list of tests does not already show. */
+function findingsOf({ findings }: Row): Content {
+  const shown = findings.filter(({ code }) => !/^(?:test-failed|test-not-run|flaky-test)$/.test(code));
+  const known = findings.some(({ code, accepted }) => accepted && code === 'test-failed');
+  const items = shown.map(({ code, message, remedy, accepted }) => markup`<li><code>${code}</code> ${prose(message)} <span class="quiet">${accepted ? 'The baseline accepts it.' : prose(remedy)}</span></li>`);
+  if (known) items.push(markup`<li>A known failure: the baseline accepts it.</li>`);
+  return items.length > 0 && markup`<ul>${items}</ul>`;
+}
+
+function stubOf({ id, status, awaitsReview }: Row): Content {
+  if (status !== 'unmapped' || awaitsReview) return undefined;
+  return markup`<div class="stub"><code>'${id}': { tests: ['file > group > name'] },</code><button type="button" class="copy needs-script">Copy</button></div>`;
+}
+
+/** Where the sentence can be read in its place: in the site if it has the text, and else at the spec's own. */
+export function sentenceHref({ id, spec, page, url }: Row, { annotated, root }: Surround): string | undefined {
+  return annotated.includes(spec) ? root + hrefOf(specPageFile(spec, page), id) : webAddress(url);
+}
+
+/** All that is known of a requirement besides its text. */
+export function evidence(row: Row, surround: Surround): Markup {
+  const { id, context, section, parties, reason, note, issue, sameAs, anyOf, origin, mappedAt, tests } = row;
+  const { root, filesUrl } = surround;
+  const [url, issueUrl] = [webAddress(row.url), webAddress(issue)];
+  return markup`<dl class="evidence">${[
+    field('Context', context && prose(context)),
+    field('Section', section.join(' › ')),
+    field('Binds', parties.join(', ')),
+    field('Reason', reason && prose(reason)),
+    field('Note', note && prose(note)),
+    field('Issue', issueUrl ? markup`<a href="${issueUrl}">${issue}</a>` : issue),
+    field('Same as', sameAs && markup`<a href="${root}${permalink(sameAs)}">${sameAs}</a>`),
+    field('One of', anyOf && markup`<a href="${root}${rowsHref({ q: [anyOf] })}">several alternatives</a>`),
+    field('Tests', tests.length > 0 && markup`<ul class="tests">${tests.map((test) => markup`<li>${testEvidence(test, surround)}</li>`)}</ul>`),
+    field('Findings', findingsOf(row)),
+    field('Mapped by', origin && sourceLink(filesUrl, mappedAt ?? {}, ORIGINS[origin])),
+    field('To map it', stubOf(row)),
+    field('Links', markup`<span class="links"><a href="${root}${permalink(id)}">Permalink</a>${url && markup`<a href="${url}">Original text</a>`}</span>`),
+  ]}</dl>`;
+}

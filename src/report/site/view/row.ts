@@ -1,0 +1,45 @@
+import { groupBy } from '../../../model/collections.js';
+import type { Finding } from '../../../model/finding.js';
+import type { Matrix, MatrixRequirement } from '../../../model/matrix.js';
+import type { Site } from '../locals.js';
+
+/** A requirement with its findings: all that a row shows, in the build and in the browser alike. */
+export interface Row extends Omit<MatrixRequirement, 'line' | 'endLine' | 'keywords' | 'anchor'> {
+  findings: (Pick<Finding, 'code' | 'message' | 'remedy'> & { accepted?: true })[];
+}
+
+/** What rows need to know of the site around them. */
+export interface Surround {
+  /** The labels of the runs; none without results. */
+  runs: string[];
+  specs: string[];
+  annotated: string[];
+  filesUrl?: string;
+  /** The way to the site's root from the page that shows the row. */
+  root: string;
+}
+
+/** What `data.js` gives the matrix page. */
+export interface MatrixData {
+  rows: Row[];
+  surround: Surround;
+  /** For each retired id that leads to a present one, that id. */
+  successors: Record<string, string>;
+}
+
+export function rowsOf({ requirements, findings, baselined }: Matrix): Row[] {
+  const all: (Finding & { accepted?: true })[] = [...findings, ...baselined.map((finding) => ({ ...finding, accepted: true as const }))];
+  // A finding of an entry that awaits review shows on the sentence that it would move to.
+  const bySuccessor = groupBy(all, ({ successor }) => successor);
+  const own = groupBy(all, ({ code, id }) => (code === 'unmapped' || code === 'gap' ? undefined : id));
+  return requirements.map(({ line, endLine, keywords, anchor, ...row }) => {
+    const about = new Set([...(own.get(row.id) ?? []), ...(bySuccessor.get(row.id) ?? [])]);
+    const shown = [...about].map(({ code, message, remedy, accepted }) => ({ code, message, remedy, accepted }));
+    return Object.assign(row, { findings: shown });
+  });
+}
+
+export function surroundOf({ matrix, annotated, checkout }: Site, root: string): Surround {
+  const [runs, specs] = [matrix.runs.map(({ label }) => label), matrix.specs.map(({ name }) => name)];
+  return { runs, specs, annotated: [...annotated], filesUrl: checkout?.filesUrl, root };
+}
