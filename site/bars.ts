@@ -19,7 +19,9 @@ export function bar({ states }: Tally): Markup {
 export function stateCounts({ states }: Tally, filter: Filter, labelled = false, root = ''): Markup {
   const links = states.map(([state, size]) => {
     const { label, meaning } = STATES[state];
-    const text = labelled ? markup`<b>${figure(size)}</b> ${label}` : markup`${figure(size)}<span class="unseen"> ${label}</span>`;
+    const text = labelled
+      ? markup`<b>${figure(size)}</b> ${label}`
+      : markup`${figure(size)}<span class="unseen"> ${label}</span>`;
     return markup`<a class="state-count ${classOf(state)}" href="${root}${rowsHref({ ...filter, ...filterOf(state) })}" title="${label}. ${meaning}">${text}</a>`;
   });
   return markup`<span class="state-counts">${links}</span>`;
@@ -35,14 +37,17 @@ export interface Slice {
 export function breakdown(heading: string, slices: Slice[], withResults: boolean): Markup {
   const rows = slices.map(({ name, rows, filter }) => {
     const counts = tally(rows);
-    const cell = (value: number, more: Filter, label: string): Markup => markup`<td class="number" data-label="${label}">${count(value, { ...filter, ...more }, label)}</td>`;
+    const cell = (value: number, more: Filter, label: string): Markup =>
+      markup`<td class="number" data-label="${label}">${count(value, { ...filter, ...more }, label)}</td>`;
     return markup`<tr><th scope="row">${name}</th><td class="spread">${bar(counts)}${stateCounts(counts, filter)}</td>${[
       cell(counts.applicable, APPLICABLE, 'apply'),
       cell(counts.tested, { status: ['tested'] }, 'tested'),
       withResults && cell(counts.passed, filterOf('passed'), 'passed'),
     ]}</tr>`;
   });
-  const numbers = ['Apply', 'Tested', ...(withResults ? ['Passed'] : [])].map((name) => markup`<th scope="col" class="number">${name}</th>`);
+  const numbers = ['Apply', 'Tested', ...(withResults ? ['Passed'] : [])].map(
+    (name) => markup`<th scope="col" class="number">${name}</th>`,
+  );
   return markup`<table class="breakdown"><thead><tr><th scope="col">${heading}</th><th scope="col">Requirements</th>${numbers}</tr></thead><tbody>${rows}</tbody></table>`;
 }
 

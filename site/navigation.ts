@@ -19,24 +19,45 @@ export function pageList({ spec, page: current, file }: SpecArticle, withResults
     const parts = page.replace(/\/README$/, '').split('/');
     const folders = parts.slice(0, -1).flatMap((name, depth) => {
       const folder = parts.slice(0, depth + 1).join('/');
-      return shown.has(folder) ? [] : (shown.add(folder), markup`<li class="folder" style="--depth:${depth}">${name}</li>`);
+      return shown.has(folder)
+        ? []
+        : (shown.add(folder), markup`<li class="folder" style="--depth:${depth}">${name}</li>`);
     });
     shown.add(parts.join('/'));
     const applicable = totals.total - totals.byStatus['n/a'] - totals.byStatus.app;
-    const share = applicable > 0 && markup`<span class="meter">${totals.passed ?? totals.byStatus.tested}/${applicable}<span class="unseen"> ${withResults ? 'passed' : 'tested'}</span></span>`;
+    const share =
+      applicable > 0 &&
+      markup`<span class="meter">${totals.passed ?? totals.byStatus.tested}/${applicable}<span class="unseen"> ${withResults ? 'passed' : 'tested'}</span></span>`;
     // Sites often call the first page of every folder "Overview".
-    const name = title === 'Overview' && page !== 'index' && spec.pages.some((other) => other.page.startsWith(`${page}/`)) ? (parts.at(-1) ?? title).replace(/^./, (first) => first.toUpperCase()) : title;
-    return [...folders, navigationItem(rootFrom(file) + hrefOf(specPageFile(spec.name, page)), name, parts.length - 1, page === current.page, share)];
+    const name =
+      title === 'Overview' && page !== 'index' && spec.pages.some((other) => other.page.startsWith(`${page}/`))
+        ? (parts.at(-1) ?? title).replace(/^./, (first) => first.toUpperCase())
+        : title;
+    return [
+      ...folders,
+      navigationItem(
+        rootFrom(file) + hrefOf(specPageFile(spec.name, page)),
+        name,
+        parts.length - 1,
+        page === current.page,
+        share,
+      ),
+    ];
   });
   return markup`<ul>${items}</ul>`;
 }
 
 /** The headings of a page, each with the coverage of all that is below it. */
-export function contents({ headings }: Article, requirements: SpecArticle['requirements'], withResults: boolean): Markup {
+export function contents(
+  { headings }: Article,
+  requirements: SpecArticle['requirements'],
+  withResults: boolean,
+): Markup {
   const byAnchor = groupBy(requirements, ({ anchor }) => anchor);
   const items = headings.map(({ anchor, depth, text }, at) => {
     const rows = [...(byAnchor.get(anchor) ?? [])];
-    for (let below = at + 1; (headings[below]?.depth ?? 0) > depth; below++) rows.push(...(byAnchor.get(headings[below]?.anchor ?? '') ?? []));
+    for (let below = at + 1; (headings[below]?.depth ?? 0) > depth; below++)
+      rows.push(...(byAnchor.get(headings[below]?.anchor ?? '') ?? []));
     return navigationItem(`#${encodeURIComponent(anchor)}`, text, depth - 2, false, meter(rows, withResults));
   });
   return markup`<ul>${items}</ul>`;

@@ -10,6 +10,10 @@ export function pageSlices({ matrix, annotated }: Site, spec: MatrixSpec): Slice
   return pagesOf(matrix, spec).map(({ page, title, requirements }) => {
     const filter = { spec: matrix.specs.length > 1 ? [spec.name] : [], page: [page] };
     const href = annotated.has(spec.name) ? hrefOf(specPageFile(spec.name, page)) : rowsHref(filter);
-    return { name: markup`<a href="${href}">${title}</a><span class="path">${page}</span>`, rows: requirements, filter };
+    return {
+      name: markup`<a href="${href}">${title}</a><span class="path">${page}</span>`,
+      rows: requirements,
+      filter,
+    };
   });
 }

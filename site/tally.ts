@@ -24,13 +24,17 @@ export function tally(rows: Counted[]): Tally {
     applicable: rows.filter(({ status }) => applies(status)).length,
     tested: rows.filter(({ status }) => status === 'tested').length,
     passed: byState.get('passed')?.length ?? 0,
-    states: (Object.keys(STATES) as State[]).flatMap((state) => (byState.has(state) ? [[state, byState.get(state)?.length ?? 0]] : [])),
+    states: (Object.keys(STATES) as State[]).flatMap((state) =>
+      byState.has(state) ? [[state, byState.get(state)?.length ?? 0]] : [],
+    ),
   };
 }
 
 /** The filter that selects the rows in one state. */
 export function filterOf(state: State): Filter {
-  return state === 'passed' || state === 'failed' || state === 'not-run' ? { status: ['tested'], verdict: VERDICTS_OF[state] } : { status: [state] };
+  return state === 'passed' || state === 'failed' || state === 'not-run'
+    ? { status: ['tested'], verdict: VERDICTS_OF[state] }
+    : { status: [state] };
 }
 
 /** Rounded down, so that 100% means all. */

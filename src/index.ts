@@ -39,5 +39,9 @@ export async function checkFolder(folder: string, options: CheckFolderOptions = 
  */
 export async function writeSite(folder: string, matrix: Matrix, { out }: { out?: string } = {}): Promise<string[]> {
   const project = loadProject(resolve(folder));
-  return writeProjectSite(project, matrix, out === undefined ? resolve(project.root, project.config.site.out) : resolve(folder, out));
+  return writeProjectSite(
+    project,
+    matrix,
+    out === undefined ? resolve(project.root, project.config.site.out) : resolve(folder, out),
+  );
 }

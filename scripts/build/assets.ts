@@ -11,9 +11,17 @@ export async function bundleAssets(out: string): Promise<void> {
   const folder = join(out, 'site', 'assets');
   for (const name of SCRIPTS) {
     const output = { file: join(folder, `${name}.js`), format: 'iife', minify: true, comments: false } as const;
-    await bundle({ input: packageFile('site/client', `${name}.ts`), platform: 'browser', transform: { target: 'es2022' }, output });
+    await bundle({
+      input: packageFile('site/client', `${name}.ts`),
+      platform: 'browser',
+      transform: { target: 'es2022' },
+      output,
+    });
   }
   writeAtomically(join(folder, 'icon.svg'), readFileSync(packageFile('site/icon.svg')));
   const sheets = readdirSync(packageFile('site/styles')).sort();
-  writeAtomically(join(folder, 'site.css'), sheets.map((file) => readFileSync(packageFile('site/styles', file), 'utf8')).join('\n'));
+  writeAtomically(
+    join(folder, 'site.css'),
+    sheets.map((file) => readFileSync(packageFile('site/styles', file), 'utf8')).join('\n'),
+  );
 }

@@ -3,7 +3,9 @@ import { closest, find, findAll, fragment, shortcut } from './dom.js';
 /** Shows the evidence of the chosen sentence beside the text. Without scripts, each mark is a link to its row. */
 export function chooseSentences(panel: HTMLElement): void {
   const sentences = findAll('.requirement');
-  const templates = new Map(findAll<HTMLTemplateElement>('template', panel).map((template) => [template.dataset.for, template]));
+  const templates = new Map(
+    findAll<HTMLTemplateElement>('template', panel).map((template) => [template.dataset.for, template]),
+  );
   let chosen: HTMLElement | undefined;
 
   function choose(sentence: HTMLElement | undefined): void {

@@ -5,7 +5,10 @@ export function find<Kind extends HTMLElement = HTMLElement>(selector: string, w
   return found;
 }
 
-export function findAll<Kind extends HTMLElement = HTMLElement>(selector: string, within: ParentNode = document): Kind[] {
+export function findAll<Kind extends HTMLElement = HTMLElement>(
+  selector: string,
+  within: ParentNode = document,
+): Kind[] {
   return [...within.querySelectorAll<Kind>(selector)];
 }
 
@@ -27,4 +30,5 @@ export function fragment(): string {
   }
 }
 
-export const wordsOf = (query: string): string[] => query.toLowerCase().replaceAll('`', '').split(/\s+/).filter(Boolean);
+export const wordsOf = (query: string): string[] =>
+  query.toLowerCase().replaceAll('`', '').split(/\s+/).filter(Boolean);

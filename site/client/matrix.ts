@@ -9,7 +9,11 @@ import { readView, select, writeView, type View } from './matrix/view.js';
 document.documentElement.classList.add('scripted');
 
 const data = (window as unknown as { specMatrix: MatrixData }).specMatrix;
-const [form, search, order] = [find<HTMLFormElement>('.facets'), find<HTMLInputElement>('.search'), find<HTMLSelectElement>('.sort')];
+const [form, search, order] = [
+  find<HTMLFormElement>('.facets'),
+  find<HTMLInputElement>('.search'),
+  find<HTMLSelectElement>('.sort'),
+];
 const table = createTable(data);
 let view: View;
 let shown: Row[] = [];
@@ -24,12 +28,14 @@ function show(next: View): void {
   if (search.value !== view.query) search.value = view.query;
   order.value = column;
   const total = plural(data.rows.length, 'requirement');
-  find('.shown').textContent = rows.length === data.rows.length ? total : `${rows.length.toLocaleString('en')} of ${total}`;
+  find('.shown').textContent =
+    rows.length === data.rows.length ? total : `${rows.length.toLocaleString('en')} of ${total}`;
   find('.filter-count').textContent = chosen > 0 ? `(${chosen})` : '';
   find('.clear').hidden = chosen === 0 && view.query === '';
   find('.empty').hidden = rows.length > 0;
   for (const { dataset, parentElement } of findAll('[data-sort]')) {
-    if (parentElement) parentElement.ariaSort = dataset.sort !== column ? null : column === view.sort ? 'ascending' : 'descending';
+    if (parentElement)
+      parentElement.ariaSort = dataset.sort !== column ? null : column === view.sort ? 'ascending' : 'descending';
   }
 }
 

@@ -4,7 +4,13 @@ import { findAll, wordsOf } from './dom.js';
 export function narrowList(search: HTMLInputElement): void {
   const groups = findAll('[data-search-group]').map((group) => {
     const heading = group.firstElementChild?.textContent ?? '';
-    return { group, items: findAll('[data-searchable]', group).map((item) => ({ item, text: `${heading} ${item.textContent}`.toLowerCase() })) };
+    return {
+      group,
+      items: findAll('[data-searchable]', group).map((item) => ({
+        item,
+        text: `${heading} ${item.textContent}`.toLowerCase(),
+      })),
+    };
   });
 
   function narrow(): void {
@@ -20,7 +26,11 @@ export function narrowList(search: HTMLInputElement): void {
 
   search.value = new URLSearchParams(location.search).get('q') ?? '';
   search.addEventListener('input', () => {
-    history.replaceState(null, '', search.value ? `?${new URLSearchParams({ q: search.value }).toString()}` : location.pathname);
+    history.replaceState(
+      null,
+      '',
+      search.value ? `?${new URLSearchParams({ q: search.value }).toString()}` : location.pathname,
+    );
     narrow();
   });
   if (search.value) narrow();

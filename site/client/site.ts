@@ -6,11 +6,13 @@ document.documentElement.classList.add('scripted');
 
 // Side lists are open in the HTML, so that they show without scripts. On a phone they would push the text away.
 const narrow = matchMedia('(max-width: 60rem)');
-const foldSides = (): void => findAll<HTMLDetailsElement>('.narrow-fold, .filters').forEach((fold) => (fold.open = !narrow.matches));
+const foldSides = (): void =>
+  findAll<HTMLDetailsElement>('.narrow-fold, .filters').forEach((fold) => (fold.open = !narrow.matches));
 narrow.addEventListener('change', foldSides);
 foldSides();
 
-for (const current of findAll('.pages [aria-current]')) current.closest('.side')?.scrollTo(0, current.offsetTop - innerHeight / 2);
+for (const current of findAll('.pages [aria-current]'))
+  current.closest('.side')?.scrollTo(0, current.offsetTop - innerHeight / 2);
 
 async function copy(button: HTMLElement, code: Element): Promise<void> {
   getSelection()?.selectAllChildren(code);

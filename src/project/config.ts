@@ -148,9 +148,16 @@ export const configSchema = fields({
     }),
     {},
   ),
-  site: v.optional(fields({ out: v.optional(documented(text, 'Where the site goes.'), 'matrix-site'),
-repo: v.optional(documented(text, 'The repository that links to tests lead to. By default, the git remote "origin".')),
-manual: v.optional(documented(texts, 'Markdown files of your own to show in the site, in order.'), []) }), {}),
+  site: v.optional(
+    fields({
+      out: v.optional(documented(text, 'Where the site goes.'), 'matrix-site'),
+      repo: v.optional(
+        documented(text, 'The repository that links to tests lead to. By default, the git remote "origin".'),
+      ),
+      manual: v.optional(documented(texts, 'Markdown files of your own to show in the site, in order.'), []),
+    }),
+    {},
+  ),
 });
 
 export type Config = v.InferOutput<typeof configSchema>;

@@ -11,7 +11,24 @@ function cell(value: string | null | undefined): string {
 /** One line for each requirement, with a column for each label when there are several. */
 export function toCsv(rows: CsvRow[], labels: string[]): string {
   const runs = labels.length > 1 ? labels : [];
-  const header = ['id', 'spec', 'page', 'section', 'level', 'parties', 'text', 'context', 'status', 'verdict', ...runs, 'tests', 'reason', 'note', 'issue', 'url'];
+  const header = [
+    'id',
+    'spec',
+    'page',
+    'section',
+    'level',
+    'parties',
+    'text',
+    'context',
+    'status',
+    'verdict',
+    ...runs,
+    'tests',
+    'reason',
+    'note',
+    'issue',
+    'url',
+  ];
   const lines = rows.map((row) => [
     ...[row.id, row.spec, row.page, row.section.join(' > '), row.level, row.parties.join(' '), row.text, row.context],
     ...[row.status, row.verdict, ...runs.map((label) => row.verdicts?.[label])],

@@ -8,7 +8,16 @@ import type { MatrixData } from '../../../src/report/site/view/row.js';
 import { findAll } from '../dom.js';
 import type { Counts } from './view.js';
 
-const TITLES: Record<Facet, string> = { status: 'Status', verdict: 'Verdict', run: 'Run', level: 'Level', party: 'Party', finding: 'Finding', spec: 'Specification', page: 'Page' };
+const TITLES: Record<Facet, string> = {
+  status: 'Status',
+  verdict: 'Verdict',
+  run: 'Run',
+  level: 'Level',
+  party: 'Party',
+  finding: 'Finding',
+  spec: 'Specification',
+  page: 'Page',
+};
 
 function labelOf(facet: Facet, value: string): Content {
   if (facet === 'status' && (STATUSES as readonly string[]).includes(value)) return badge(value as Status);
@@ -17,13 +26,23 @@ function labelOf(facet: Facet, value: string): Content {
 }
 
 function optionsOf({ rows, surround }: MatrixData): Record<Facet, string[]> {
-  const among = (order: readonly string[], values: (string | null)[]): string[] => order.filter((value) => values.includes(value));
+  const among = (order: readonly string[], values: (string | null)[]): string[] =>
+    order.filter((value) => values.includes(value));
   const several = (values: string[]): string[] => (new Set(values).size > 1 ? values : []);
   return {
-    status: among(STATUSES, rows.map(({ status }) => status)),
-    verdict: among(OUTCOMES.toReversed(), rows.flatMap(({ verdicts = {} }) => Object.values(verdicts))),
+    status: among(
+      STATUSES,
+      rows.map(({ status }) => status),
+    ),
+    verdict: among(
+      OUTCOMES.toReversed(),
+      rows.flatMap(({ verdicts = {} }) => Object.values(verdicts)),
+    ),
     run: several(surround.runs),
-    level: among(LEVELS, rows.map(({ level }) => level)),
+    level: among(
+      LEVELS,
+      rows.map(({ level }) => level),
+    ),
     party: several([...rows.flatMap(({ parties }) => parties).sort(), NO_PARTY]),
     finding: rows.flatMap(({ findings }) => findings.map(({ code }) => code)).sort(),
     spec: several(surround.specs),

@@ -27,7 +27,8 @@ export function createTable({ rows: all, surround }: MatrixData): Table {
     body.insertAdjacentHTML('beforeend', toMarkup(next.map((row) => tableRow(row, surround, false))));
     more.hidden = body.rows.length >= rows.length;
     clearTimeout(timer);
-    if (body.rows.length < Math.min(FILLED, rows.length)) timer = setTimeout(() => drawUpTo(body.rows.length + BATCH * 2), PAUSE_MILLISECONDS);
+    if (body.rows.length < Math.min(FILLED, rows.length))
+      timer = setTimeout(() => drawUpTo(body.rows.length + BATCH * 2), PAUSE_MILLISECONDS);
   }
   const drawMore = (): void => drawUpTo(body.rows.length + BATCH * 2);
 
@@ -37,13 +38,17 @@ export function createTable({ rows: all, surround }: MatrixData): Table {
   }
 
   more.addEventListener('click', drawMore);
-  new IntersectionObserver((seen) => seen.some(({ isIntersecting }) => isIntersecting) && drawMore(), { rootMargin: '1200px' }).observe(more);
+  new IntersectionObserver((seen) => seen.some(({ isIntersecting }) => isIntersecting) && drawMore(), {
+    rootMargin: '1200px',
+  }).observe(more);
   addEventListener('beforeprint', () => drawUpTo(rows.length));
-  for (const type of ['click', 'toggle']) body.addEventListener(type, (event) => addEvidence(closest(event, 'details')), true);
+  for (const type of ['click', 'toggle'])
+    body.addEventListener(type, (event) => addEvidence(closest(event, 'details')), true);
   addEventListener('keydown', (event) => {
     const current = closest<HTMLTableRowElement>(event, '.matrix tbody tr');
     const key = closest(event, '.search') && event.key === 'ArrowDown' ? 'j' : shortcut(event);
-    const by = key === 'j' || (current && key === 'ArrowDown') ? 1 : key === 'k' || (current && key === 'ArrowUp') ? -1 : 0;
+    const by =
+      key === 'j' || (current && key === 'ArrowDown') ? 1 : key === 'k' || (current && key === 'ArrowUp') ? -1 : 0;
     if (by === 0) return;
     event.preventDefault();
     const index = current ? current.sectionRowIndex + by : 0;

@@ -29,7 +29,12 @@ const searchTexts = new WeakMap<Row, string>();
 
 function searchText(row: Row): string {
   const { id, text, context, page, section, reason, note, issue, anyOf, tests } = row;
-  const known = searchTexts.get(row) ?? [id, text, context, page, ...section, reason, note, issue, anyOf, ...tests.map(({ ref }) => ref)].join('\n').replaceAll('`', '').toLowerCase();
+  const known =
+    searchTexts.get(row) ??
+    [id, text, context, page, ...section, reason, note, issue, anyOf, ...tests.map(({ ref }) => ref)]
+      .join('\n')
+      .replaceAll('`', '')
+      .toLowerCase();
   searchTexts.set(row, known);
   return known;
 }
@@ -52,9 +57,16 @@ export function select(all: Row[], { query, filter, sort }: View): { rows: Row[]
     const missed = missedFacets(row, filter);
     // Run and verdict depend on each other, so either may bring back a row that both keep out.
     const linked = missed.length > 0 && missed.every((facet) => facet === 'run' || facet === 'verdict');
-    const counted = linked ? (['run', 'verdict'] as const) : missed.length === 0 ? FACETS : missed.length === 1 ? missed : [];
+    const counted = linked
+      ? (['run', 'verdict'] as const)
+      : missed.length === 0
+        ? FACETS
+        : missed.length === 1
+          ? missed
+          : [];
     for (const facet of counted) {
-      for (const value of new Set(valuesOf(row, facet, filter))) counts[facet].set(value, (counts[facet].get(value) ?? 0) + 1);
+      for (const value of new Set(valuesOf(row, facet, filter)))
+        counts[facet].set(value, (counts[facet].get(value) ?? 0) + 1);
     }
     return missed.length === 0;
   });

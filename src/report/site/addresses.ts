@@ -1,9 +1,11 @@
 /** Where each thing is in the site. These addresses are public: people link to them. */
 
 /** A page's name may hold what no file name can. */
-const fileName = (part: string): string => part.replace(/[<>:"\\|?*%\p{Cc}]|^\.+$/gu, (text) => `~${text.charCodeAt(0).toString(16)}`);
+const fileName = (part: string): string =>
+  part.replace(/[<>:"\\|?*%\p{Cc}]|^\.+$/gu, (text) => `~${text.charCodeAt(0).toString(16)}`);
 
-export const specPageFile = (spec: string, page: string): string => `spec/${spec}/${page.split('/').map(fileName).join('/')}.html`;
+export const specPageFile = (spec: string, page: string): string =>
+  `spec/${spec}/${page.split('/').map(fileName).join('/')}.html`;
 export const manualPageFile = (name: string): string => `docs/${fileName(name)}.html`;
 
 /** The way from a file of the site back to its root. */
@@ -17,6 +19,8 @@ export const permalink = (id: string): string => hrefOf('matrix.html', id);
 
 /** The rows that have, for each facet given, one of its values. */
 export function rowsHref(filter: Record<string, readonly string[] | undefined>): string {
-  const pairs = Object.entries(filter).flatMap(([facet, values = []]) => values.map((value): [string, string] => [facet, value]));
+  const pairs = Object.entries(filter).flatMap(([facet, values = []]) =>
+    values.map((value): [string, string] => [facet, value]),
+  );
   return pairs.length > 0 ? `matrix.html?${new URLSearchParams(pairs).toString()}` : 'matrix.html';
 }

@@ -29,36 +29,74 @@ function sentenceStart(requirement: MatrixRequirement, file: string): Markup {
 /** None when the pages on disk are not those that the matrix was made from, since the marks would be misplaced. */
 async function specDrafts(project: Project, matrix: Matrix, spec: MatrixSpec): Promise<Draft[]> {
   const options = findSpec(project, spec.name);
-  const mismatch = matrix.findings.some(({ code, file = '' }) => code === 'pin-mismatch' && (file.startsWith(`${spec.folder}/`) || file === spec.folder));
+  const mismatch = matrix.findings.some(
+    ({ code, file = '' }) => code === 'pin-mismatch' && (file.startsWith(`${spec.folder}/`) || file === spec.folder),
+  );
   if (options.fullText === false || mismatch) return [];
   const sources = spec.pages.map(({ file }) => posix.join(spec.folder, file));
-  const texts = sources.map((source) => ['NFC', 'NFD'].reduce<string | undefined>((text, form) => text ?? readTextIfExists(resolve(project.root, source.normalize(form)), source), undefined));
+  const texts = sources.map((source) =>
+    ['NFC', 'NFD'].reduce<string | undefined>(
+      (text, form) => text ?? readTextIfExists(resolve(project.root, source.normalize(form)), source),
+      undefined,
+    ),
+  );
   if (texts.includes(undefined)) return [];
-  const rendered = await readProse(project.cache, `prose-${spec.name}`, spec.pages.map(({ page, file }, at) => ({ page, file, text: texts[at] ?? '' })), options);
-  const onPage = groupBy(matrix.requirements.filter((row) => row.spec === spec.name), ({ page }) => page);
+  const rendered = await readProse(
+    project.cache,
+    `prose-${spec.name}`,
+    spec.pages.map(({ page, file }, at) => ({ page, file, text: texts[at] ?? '' })),
+    options,
+  );
+  const onPage = groupBy(
+    matrix.requirements.filter((row) => row.spec === spec.name),
+    ({ page }) => page,
+  );
   const drafts = spec.pages.flatMap((page, at): Draft | [] => {
     const [prose, requirements] = [rendered[at], onPage.get(page.page) ?? []];
     if (prose?.lines.join() !== requirements.map(({ line }) => line).join()) return [];
     const file = specPageFile(spec.name, page.page);
-    return { source: sources[at] ?? '', file, url: page.url, anchors: new Set(prose.anchors), prose, within: spec.folder, of: { spec, page, requirements } };
+    return {
+      source: sources[at] ?? '',
+      file,
+      url: page.url,
+      anchors: new Set(prose.anchors),
+      prose,
+      within: spec.folder,
+      of: { spec, page, requirements },
+    };
   });
   return drafts.length === spec.pages.length ? drafts : [];
 }
 
 async function manualDrafts({ root, config, cache }: Project, checkout: Checkout | undefined): Promise<Draft[]> {
-  const pages = config.site.manual.map((source) => ({ page: source, file: source, text: readText(join(root, source), source) }));
+  const pages = config.site.manual.map((source) => ({
+    page: source,
+    file: source,
+    text: readText(join(root, source), source),
+  }));
   if (pages.length === 0) return [];
   const nameOf = (source: string): string => basename(source).replace(/\.\w+$/, '');
   const uses = groupBy(config.site.manual, nameOf);
   return (await readProse(cache, 'manual', pages, {})).map((prose, at) => {
     const source = posix.normalize(pages[at]?.file ?? '');
     const file = manualPageFile(uses.get(nameOf(source))?.length === 1 ? nameOf(source) : source.replaceAll('/', '-'));
-    return { source, file, url: checkout?.filesUrl && checkout.filesUrl + hrefOf(source), anchors: new Set(prose.anchors), prose, within: '.' };
+    return {
+      source,
+      file,
+      url: checkout?.filesUrl && checkout.filesUrl + hrefOf(source),
+      anchors: new Set(prose.anchors),
+      prose,
+      within: '.',
+    };
   });
 }
 
 /** The pages of the specs and of the manual, as finished HTML whose links lead to one another. */
-export async function readArticles(project: Project, matrix: Matrix, checkout: Checkout | undefined): Promise<{ specs: SpecArticle[]; manual: Article[] }> {
+export async function readArticles(
+  project: Project,
+  matrix: Matrix,
+  checkout: Checkout | undefined,
+): Promise<{ specs: SpecArticle[]; manual: Article[] }> {
   const drafts = await manualDrafts(project, checkout);
   for (const spec of matrix.specs) drafts.push(...(await specDrafts(project, matrix, spec)));
   const resolveLink = linkResolver(drafts);

@@ -13,5 +13,11 @@ export function readCheckout({ root, config }: Project): Checkout | undefined {
   if (!commit) return undefined;
   const site = webSiteOf(config.site.repo ?? git('config', '--get', 'remote.origin.url')[0] ?? '');
   const folder = prefix.split('/').map(encodeURIComponent).join('/');
-  return { commit, ...(site && { commitUrl: `${site.base}/${site.commit}/${commit}`, filesUrl: `${site.base}/${site.file}/${commit}/${folder}` }) };
+  return {
+    commit,
+    ...(site && {
+      commitUrl: `${site.base}/${site.commit}/${commit}`,
+      filesUrl: `${site.base}/${site.file}/${commit}/${folder}`,
+    }),
+  };
 }

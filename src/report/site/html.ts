@@ -31,7 +31,12 @@ const KEYWORD = /\b(?:(?:MUST|SHALL|SHOULD)(?: NOT| not\b)?|(?:NOT )?RECOMMENDED
 
 /** Text with its code spans as code and, in a sentence of a spec, its key words in bold. */
 export function prose(text: string, boldKeywords = false): Markup {
-  const plain = (part: string): string => (boldKeywords ? escapeHtml(part).replace(KEYWORD, '<b>$&</b>') : escapeHtml(part));
+  const plain = (part: string): string =>
+    boldKeywords ? escapeHtml(part).replace(KEYWORD, '<b>$&</b>') : escapeHtml(part);
   if (!text.includes('`')) return { markup: plain(text) };
-  return { markup: splitCodeSpans(text).map((span) => (span.code ? `<code>${escapeHtml(span.text)}</code>` : plain(span.text))).join('') };
+  return {
+    markup: splitCodeSpans(text)
+      .map((span) => (span.code ? `<code>${escapeHtml(span.text)}</code>` : plain(span.text)))
+      .join(''),
+  };
 }

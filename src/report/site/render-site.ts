@@ -33,14 +33,26 @@ function dataScript(site: Site): string {
       return fate.kind === 'moved' ? [[id, fate.requirement.id] as const] : [];
     });
   });
-  const data: MatrixData = { rows: [...site.rows.values()], surround: surroundOf(site, ''), successors: Object.fromEntries(successors) };
+  const data: MatrixData = {
+    rows: [...site.rows.values()],
+    surround: surroundOf(site, ''),
+    successors: Object.fromEntries(successors),
+  };
   return `window.specMatrix = JSON.parse(${JSON.stringify(JSON.stringify(data))});\n`;
 }
 
 function licenceText(root: string, folder: string): string | undefined {
   const path = resolve(root, folder);
-  const files = existsSync(path) ? readdirSync(path, { withFileTypes: true }).filter((item) => item.isFile() && isLicence(item.name)) : [];
-  return files.map(({ name }) => name).sort().map((name) => readFileSync(resolve(path, name), 'utf8')).join('\n\n') || undefined;
+  const files = existsSync(path)
+    ? readdirSync(path, { withFileTypes: true }).filter((item) => item.isFile() && isLicence(item.name))
+    : [];
+  return (
+    files
+      .map(({ name }) => name)
+      .sort()
+      .map((name) => readFileSync(resolve(path, name), 'utf8'))
+      .join('\n\n') || undefined
+  );
 }
 
 /** Every file of the site, by its path. */
@@ -64,10 +76,12 @@ export async function renderSite(project: Project, matrix: Matrix): Promise<Map<
     files.set(`licences/${name}.txt`, text);
   }
 
-  const add = async (route: string, locals: Omit<SiteLocals, 'site'>): Promise<unknown> => files.set(locals.file, await render(route, { site, ...locals }));
+  const add = async (route: string, locals: Omit<SiteLocals, 'site'>): Promise<unknown> =>
+    files.set(locals.file, await render(route, { site, ...locals }));
   for (const page of PAGES) await add(page === 'index' ? '/' : `/${page}`, { file: `${page}.html` });
   for (const specArticle of articles.specs) await add('/spec-page', { file: specArticle.file, specArticle });
   for (const article of articles.manual) await add('/manual-page', { file: article.file, article });
-  for (const name of readdirSync(packageFile('dist/site/assets'))) files.set(`assets/${name}`, readFileSync(packageFile('dist/site/assets', name), 'utf8'));
+  for (const name of readdirSync(packageFile('dist/site/assets')))
+    files.set(`assets/${name}`, readFileSync(packageFile('dist/site/assets', name), 'utf8'));
   return files.set('data.js', dataScript(site)).set('matrix.json', `${JSON.stringify(matrix)}\n`);
 }

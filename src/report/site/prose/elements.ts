@@ -7,7 +7,9 @@ import { escapeHtml } from '../html.js';
  */
 export const INLINE_TAGS = new Set('b code del em i ins kbd q s samp small strong sub sup u var'.split(' '));
 export const BLOCK_TAGS = new Set('blockquote caption div li ol p pre table tbody td tfoot th thead tr ul'.split(' '));
-export const NEVER_SHOWN = new Set('script style template head title noscript iframe object embed svg select textarea'.split(' '));
+export const NEVER_SHOWN = new Set(
+  'script style template head title noscript iframe object embed svg select textarea'.split(' '),
+);
 
 /** Blocks that keep their look, but not their tag: in a stranger's nesting, the tag could be invalid. */
 const CLASSES: Record<string, string | undefined> = {
@@ -17,7 +19,9 @@ const CLASSES: Record<string, string | undefined> = {
   details: 'box',
   summary: 'box-title',
   figcaption: 'caption',
-  ...Object.fromEntries('address article aside center figure footer header main nav section'.split(' ').map((tag) => [tag, ''])),
+  ...Object.fromEntries(
+    'address article aside center figure footer header main nav section'.split(' ').map((tag) => [tag, '']),
+  ),
 };
 
 const TONES: [tone: string, names: RegExp][] = [
@@ -41,10 +45,13 @@ function attributesOf(node: Element): string {
     const value = propertyOf(node, property) || propertyOf(node, name);
     return /^\d{1,9}$/.test(value) ? ` ${name}="${value}"` : '';
   };
-  const among = (name: string, allowed: RegExp, as = name): string => (allowed.test(propertyOf(node, name)) ? ` ${as}="${propertyOf(node, name)}"` : '');
+  const among = (name: string, allowed: RegExp, as = name): string =>
+    allowed.test(propertyOf(node, name)) ? ` ${as}="${propertyOf(node, name)}"` : '';
   if (node.tagName === 'ol') return number('start') + among('type', /^[1aAiI]$/);
   if (node.tagName === 'pre') return ' tabindex="0"';
-  return /^t[dh]$/.test(node.tagName) ? number('colspan', 'colSpan') + number('rowspan', 'rowSpan') + among('align', /^(?:center|right)$/, 'class') : '';
+  return /^t[dh]$/.test(node.tagName)
+    ? number('colspan', 'colSpan') + number('rowspan', 'rowSpan') + among('align', /^(?:center|right)$/, 'class')
+    : '';
 }
 
 /** The tags around a block, or undefined for an element that is none. */

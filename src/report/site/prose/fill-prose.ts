@@ -13,7 +13,14 @@ export interface Holes {
   within: string;
 }
 
-const IMAGE_TYPES: Record<string, string | undefined> = { '.png': 'png', '.jpg': 'jpeg', '.jpeg': 'jpeg', '.gif': 'gif', '.webp': 'webp', '.svg': 'svg+xml' };
+const IMAGE_TYPES: Record<string, string | undefined> = {
+  '.png': 'png',
+  '.jpg': 'jpeg',
+  '.jpeg': 'jpeg',
+  '.gif': 'gif',
+  '.webp': 'webp',
+  '.svg': 'svg+xml',
+};
 const MAX_IMAGE_BYTES = 1_000_000;
 
 /** An image beside the page goes into the page. No other is loaded, since no request may leave the site. */
@@ -21,7 +28,8 @@ function embedded(source: string, { folder, within }: Holes): string | undefined
   try {
     const path = realpathSync(resolve(folder, decodeURI(source)));
     const type = IMAGE_TYPES[extname(path).toLowerCase()];
-    if (!type || !path.startsWith(realpathSync(within) + sep) || statSync(path).size > MAX_IMAGE_BYTES) return undefined;
+    if (!type || !path.startsWith(realpathSync(within) + sep) || statSync(path).size > MAX_IMAGE_BYTES)
+      return undefined;
     return `data:image/${type};base64,${readFileSync(path, 'base64')}`;
   } catch {
     return undefined;
@@ -36,7 +44,9 @@ export function fillProse(parts: Part[], holes: Holes): Markup {
     if ('link' in part) return (href = holes.link(part.link)) === undefined ? undefined : markup`<a href="${href}">`;
     if ('linkEnd' in part) return href === undefined ? undefined : markup`</a>`;
     const source = embedded(part.image, holes);
-    return source ? markup`<img src="${source}" alt="${part.alt}">` : markup`<span class="no-image">Image${part.alt && `: ${part.alt}`}</span>`;
+    return source
+      ? markup`<img src="${source}" alt="${part.alt}">`
+      : markup`<span class="no-image">Image${part.alt && `: ${part.alt}`}</span>`;
   });
   return markup`${filled}`;
 }

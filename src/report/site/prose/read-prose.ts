@@ -15,7 +15,12 @@ async function parse(pages: NamedText[], options: SpecConfig): Promise<(Prose & 
     import('../../../extract/extras.js'),
     import('./render-prose.js'),
   ]);
-  const reading = { ...options, finder: keywordFinder(options.keywords), extras: trackExtras(options.extra), whole: true };
+  const reading = {
+    ...options,
+    finder: keywordFinder(options.keywords),
+    extras: trackExtras(options.extra),
+    whole: true,
+  };
   const rendered = [];
   for (const { page, file, text } of pages) {
     const read = await readPage(page, file, text, reading);
@@ -25,7 +30,12 @@ async function parse(pages: NamedText[], options: SpecConfig): Promise<(Prose & 
 }
 
 /** Each page rendered, by the same reading that finds its requirements. The parser loads only when a page has changed. */
-export function readProse(cache: Cache, slot: string, pages: NamedText[], options: SpecConfig): Promise<(Prose & { title: string })[]> {
+export function readProse(
+  cache: Cache,
+  slot: string,
+  pages: NamedText[],
+  options: SpecConfig,
+): Promise<(Prose & { title: string })[]> {
   const key = JSON.stringify([options, pages.map(({ page, text }) => [page, sha256(text)])]);
   return cached(cache, slot, key, () => parse(pages, options));
 }

@@ -53,7 +53,12 @@ function textOf(node: RootContent): string {
 export function renderProse(page: Pick<ReadPage, 'tree' | 'title' | 'statements'>): Prose {
   const writer = createWriter();
   const edges = edgesOf(page);
-  const prose: Prose = { parts: writer.parts, headings: [], anchors: [], lines: page.statements.map(({ sentence }) => sentence.line) };
+  const prose: Prose = {
+    parts: writer.parts,
+    headings: [],
+    anchors: [],
+    lines: page.statements.map(({ sentence }) => sentence.line),
+  };
   const anchors = new Set<string>();
   const depths: number[] = [];
   let inLink = false;
@@ -76,7 +81,11 @@ export function renderProse(page: Pick<ReadPage, 'tree' | 'title' | 'statements'
   }
 
   function writeHeading(node: Element): void {
-    const [anchor, text, level] = [propertyOf(node, 'id'), textOf(node).replace(/\s+/g, ' ').trim(), Number(node.tagName[1])];
+    const [anchor, text, level] = [
+      propertyOf(node, 'id'),
+      textOf(node).replace(/\s+/g, ' ').trim(),
+      Number(node.tagName[1]),
+    ];
     if (text === '') return;
     if (prose.headings.length === 0 && prose.titleAnchor === undefined && text === page.title) {
       prose.titleAnchor = claim(anchor) && anchor;
@@ -93,7 +102,11 @@ export function renderProse(page: Pick<ReadPage, 'tree' | 'title' | 'statements'
   function writeElement(node: Element): void {
     const { tagName, children } = node;
     const [href, footnote] = [propertyOf(node, 'href'), propertyOf(node, 'dataFootnote')];
-    const id = claim(propertyOf(node, 'id') || (tagName === 'a' ? propertyOf(node, 'name') : '') || (tagName === 'div' && footnote ? `fn-${footnote}` : ''));
+    const id = claim(
+      propertyOf(node, 'id') ||
+        (tagName === 'a' ? propertyOf(node, 'name') : '') ||
+        (tagName === 'div' && footnote ? `fn-${footnote}` : ''),
+    );
     const block = blockTags(node);
     const writeChildren = (): void => children.forEach(write);
     if (block) {
@@ -105,7 +118,10 @@ export function renderProse(page: Pick<ReadPage, 'tree' | 'title' | 'statements'
     if (tagName === 'br') writer.inline('<br>');
     else if (tagName === 'hr') writer.block('<hr>');
     else if (tagName === 'img') writer.inline({ image: propertyOf(node, 'src'), alt: propertyOf(node, 'alt') });
-    else if (footnote) writer.within([{ link: `#fn-${footnote}` }, { linkEnd: true }], () => writer.inline(`<sup>${escapeHtml(footnote)}</sup>`));
+    else if (footnote)
+      writer.within([{ link: `#fn-${footnote}` }, { linkEnd: true }], () =>
+        writer.inline(`<sup>${escapeHtml(footnote)}</sup>`),
+      );
     else if (tagName === 'a' && href && !inLink && textOf(node).trim() !== '') {
       inLink = true;
       writer.within([{ link: href }, { linkEnd: true }], writeChildren);
@@ -116,7 +132,12 @@ export function renderProse(page: Pick<ReadPage, 'tree' | 'title' | 'statements'
 
   function write(node: RootContent): void {
     if (node.type === 'text') writeText(node);
-    else if (node.type !== 'element' || node.properties.dataAside && node.properties.hidden || NEVER_SHOWN.has(node.tagName)) return;
+    else if (
+      node.type !== 'element' ||
+      (node.properties.dataAside && node.properties.hidden) ||
+      NEVER_SHOWN.has(node.tagName)
+    )
+      return;
     else if (/^h[1-6]$/.test(node.tagName)) writeHeading(node);
     else writeElement(node);
   }

@@ -17,7 +17,11 @@ export function levelBadge(level: Level): Markup {
 }
 
 /** A link to a place in the project's repository, or just its text where that has no known address. */
-export function sourceLink(filesUrl: string | undefined, { file, line }: { file?: string; line?: number }, text: Content): Content {
+export function sourceLink(
+  filesUrl: string | undefined,
+  { file, line }: { file?: string; line?: number },
+  text: Content,
+): Content {
   if (!filesUrl || !file || file.startsWith('../')) return text;
   return markup`<a href="${filesUrl}${file.split('/').map(encodeURIComponent).join('/')}${line ? `#L${line}` : ''}">${text}</a>`;
 }

@@ -33,7 +33,10 @@ export function testEvidence(test: CitedTest, { runs, filesUrl }: Surround): Mar
 function findingsOf({ findings }: Row): Content {
   const shown = findings.filter(({ code }) => !/^(?:test-failed|test-not-run|flaky-test)$/.test(code));
   const known = findings.some(({ code, accepted }) => accepted && code === 'test-failed');
-  const items = shown.map(({ code, message, remedy, accepted }) => markup`<li><code>${code}</code> ${prose(message)} <span class="quiet">${accepted ? 'The baseline accepts it.' : prose(remedy)}</span></li>`);
+  const items = shown.map(
+    ({ code, message, remedy, accepted }) =>
+      markup`<li><code>${code}</code> ${prose(message)} <span class="quiet">${accepted ? 'The baseline accepts it.' : prose(remedy)}</span></li>`,
+  );
   if (known) items.push(markup`<li>A known failure: the baseline accepts it.</li>`);
   return items.length > 0 && markup`<ul>${items}</ul>`;
 }
@@ -62,10 +65,17 @@ export function evidence(row: Row, surround: Surround): Markup {
     field('Issue', issueUrl ? markup`<a href="${issueUrl}">${issue}</a>` : issue),
     field('Same as', sameAs && markup`<a href="${root}${permalink(sameAs)}">${sameAs}</a>`),
     field('One of', anyOf && markup`<a href="${root}${rowsHref({ q: [anyOf] })}">several alternatives</a>`),
-    field('Tests', tests.length > 0 && markup`<ul class="tests">${tests.map((test) => markup`<li>${testEvidence(test, surround)}</li>`)}</ul>`),
+    field(
+      'Tests',
+      tests.length > 0 &&
+        markup`<ul class="tests">${tests.map((test) => markup`<li>${testEvidence(test, surround)}</li>`)}</ul>`,
+    ),
     field('Findings', findingsOf(row)),
     field('Mapped by', origin && sourceLink(filesUrl, mappedAt ?? {}, ORIGINS[origin])),
     field('To map it', stubOf(row)),
-    field('Links', markup`<span class="links"><a href="${root}${permalink(id)}">Permalink</a>${url && markup`<a href="${url}">Original text</a>`}</span>`),
+    field(
+      'Links',
+      markup`<span class="links"><a href="${root}${permalink(id)}">Permalink</a>${url && markup`<a href="${url}">Original text</a>`}</span>`,
+    ),
   ]}</dl>`;
 }

@@ -30,5 +30,7 @@ export function valuesOf(row: Row, facet: Facet, { run, verdict }: Filter): stri
 
 /** The facets of the filter that the row does not meet. */
 export function missedFacets(row: Row, filter: Filter): Facet[] {
-  return FACETS.filter((facet) => filter[facet]?.length && !valuesOf(row, facet, filter).some((value) => filter[facet]?.includes(value)));
+  return FACETS.filter(
+    (facet) => filter[facet]?.length && !valuesOf(row, facet, filter).some((value) => filter[facet]?.includes(value)),
+  );
 }

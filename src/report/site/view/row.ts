@@ -28,7 +28,10 @@ export interface MatrixData {
 }
 
 export function rowsOf({ requirements, findings, baselined }: Matrix): Row[] {
-  const all: (Finding & { accepted?: true })[] = [...findings, ...baselined.map((finding) => ({ ...finding, accepted: true as const }))];
+  const all: (Finding & { accepted?: true })[] = [
+    ...findings,
+    ...baselined.map((finding) => ({ ...finding, accepted: true as const })),
+  ];
   // A finding of an entry that awaits review shows on the sentence that it would move to.
   const bySuccessor = groupBy(all, ({ successor }) => successor);
   const own = groupBy(all, ({ code, id }) => (code === 'unmapped' || code === 'gap' ? undefined : id));

@@ -35,6 +35,7 @@ export function stateOf({ status, verdict }: { status: Status; verdict?: Outcome
 /** The class that gives a state its colour and icon. */
 export const classOf = (state: State): string => `is-${state.replace('/', '')}`;
 
-export const outcomeLabel = (outcome: Outcome): string => outcome.replace('-', ' ').replace(/^./, (first) => first.toUpperCase());
+export const outcomeLabel = (outcome: Outcome): string =>
+  outcome.replace('-', ' ').replace(/^./, (first) => first.toUpperCase());
 
 export const applies = (status: Status): boolean => status !== 'n/a' && status !== 'app';

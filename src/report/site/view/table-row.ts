@@ -8,7 +8,8 @@ export function tableRow(row: Row, surround: Surround, withEvidence: boolean): M
   const { id, spec, page, level, status, text, verdicts, awaitsReview } = row;
   const href = sentenceHref(row, surround);
   const place = surround.specs.length > 1 ? `${spec}: ${page}` : page;
-  const isFaulty = status === 'tested' && !row.met && row.findings.some(({ code }) => !/^(?:test-|flaky|vacuous)/.test(code));
+  const isFaulty =
+    status === 'tested' && !row.met && row.findings.some(({ code }) => !/^(?:test-|flaky|vacuous)/.test(code));
   const flag = awaitsReview ? 'to review' : isFaulty && 'has findings';
   const runs = surround.runs.map((label) => {
     const verdict = verdicts?.[label];
