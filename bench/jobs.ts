@@ -47,4 +47,22 @@ export const GROUPS: Record<string, (scratch: string) => Job[]> = {
       { name: 'check, warm, 733 with 4,000 results', args: ['check', '--results', 'junit.xml'], cwd: small },
     ];
   },
+  site: (scratch) =>
+    [1, 10].flatMap((copies): Job[] => {
+      const cwd = mappedProject(scratch, copies);
+      const [size, budget] = copies === 1 ? ['733', 9] : ['7,330', 36];
+      const remove = (...paths: string[]): void =>
+        paths.forEach((path) => rmSync(join(cwd, path), { recursive: true, force: true }));
+      return [
+        {
+          name: `site, ${size}, first after a check`,
+          args: ['site'],
+          cwd,
+          budget,
+          rounds: 5,
+          prepare: () => remove('matrix-site', `${CACHE_FOLDER}/prose-mcp.cache`),
+        },
+        { name: `site, ${size}, again`, args: ['site'], cwd, budget, rounds: 5 },
+      ];
+    }),
 };

@@ -14,8 +14,10 @@ export function navigationItem(href: string, text: string, depth: number, isCurr
 /** The pages of the spec as a tree, with a heading for each folder that has no page of its own. */
 export function pageList({ spec, page: current, file }: SpecArticle, withResults: boolean): Markup {
   const from = Math.max(0, Math.min(spec.pages.indexOf(current) - PAGES_LISTED / 2, spec.pages.length - PAGES_LISTED));
+  const listed = spec.pages.slice(from, from + PAGES_LISTED);
+  const titles = groupBy(listed, ({ title }) => title);
   const shown = new Set<string>();
-  const items = spec.pages.slice(from, from + PAGES_LISTED).flatMap(({ page, title, totals }) => {
+  const items = listed.flatMap(({ page, title, totals }) => {
     const parts = page.replace(/\/README$/, '').split('/');
     const folders = parts.slice(0, -1).flatMap((name, depth) => {
       const folder = parts.slice(0, depth + 1).join('/');
@@ -28,11 +30,9 @@ export function pageList({ spec, page: current, file }: SpecArticle, withResults
     const share =
       applicable > 0 &&
       markup`<span class="meter">${totals.passed ?? totals.byStatus.tested}/${applicable}<span class="unseen"> ${withResults ? 'passed' : 'tested'}</span></span>`;
-    // Sites often call the first page of every folder "Overview".
-    const name =
-      title === 'Overview' && page !== 'index' && spec.pages.some((other) => other.page.startsWith(`${page}/`))
-        ? (parts.at(-1) ?? title).replace(/^./, (first) => first.toUpperCase())
-        : title;
+    // The first pages of several folders may share a title, such as "Overview".
+    const isVague = (titles.get(title)?.length ?? 0) > 1 && page !== 'index';
+    const name = isVague ? (parts.at(-1) ?? title).replace(/^./, (first) => first.toUpperCase()) : title;
     return [
       ...folders,
       navigationItem(

@@ -17,6 +17,9 @@ export interface Tally {
 
 export const APPLICABLE: Filter = { status: ['tested', 'partial', 'deviation', 'gap', 'unmapped'] };
 
+/** The findings that a cited test gives whatever the results. */
+export const UNUSABLE_TEST = ['missing-test', 'ambiguous-test', 'skipped-test'];
+
 export function tally(rows: Counted[]): Tally {
   const byState = groupBy(rows, stateOf);
   return {

@@ -11,8 +11,9 @@ const foldSides = (): void =>
 narrow.addEventListener('change', foldSides);
 foldSides();
 
-for (const current of findAll('.pages [aria-current]'))
-  current.closest('.side')?.scrollTo(0, current.offsetTop - innerHeight / 2);
+for (const current of findAll('.pages [aria-current]')) {
+  if (current.offsetTop > innerHeight * 0.8) current.closest('.side')?.scrollTo(0, current.offsetTop - innerHeight / 2);
+}
 
 async function copy(button: HTMLElement, code: Element): Promise<void> {
   getSelection()?.selectAllChildren(code);

@@ -1,3 +1,4 @@
+import { addTo } from '../model/collections.js';
 import type { Requirement } from '../model/requirement.js';
 import { pairOff, type Candidate } from './pair-off.js';
 import { closeness, closenessScore, type Closeness, type Placed } from './place.js';
@@ -32,8 +33,7 @@ export function matchReworded(
   const index = new Map<string, { after: Placed<Requirement>; profile: Profile }[]>();
   for (const after of come) {
     const item = { after, profile: profileOf(after.wording) };
-    for (const key of [...item.profile.whole.keys(), ...placeKeys(after)])
-      index.get(key)?.push(item) ?? index.set(key, [item]);
+    for (const key of [...item.profile.whole.keys(), ...placeKeys(after)]) addTo(index, key, item);
   }
 
   const candidates: Candidate<Placed, Placed<Requirement>>[] = [];

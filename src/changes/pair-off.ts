@@ -1,3 +1,5 @@
+import { addTo } from '../model/collections.js';
+
 export interface Candidate<Before, After> {
   before: Before;
   after: After;
@@ -12,8 +14,7 @@ export function pairOff<Before, After>(candidates: Candidate<Before, After>[], m
   const ranked = candidates.toSorted((a, b) => b.score - a.score);
   const bySide = new Map<Before | After, Candidate<Before, After>[]>();
   for (const candidate of margin === undefined ? [] : ranked) {
-    for (const side of [candidate.before, candidate.after])
-      bySide.get(side)?.push(candidate) ?? bySide.set(side, [candidate]);
+    for (const side of [candidate.before, candidate.after]) addTo(bySide, side, candidate);
   }
   const links = new Map<Before, After>();
   const [linked, tied] = [new Set<Before | After>(), new Set<Before | After>()];

@@ -21,8 +21,11 @@ interface Draft extends Target {
 
 function sentenceStart(requirement: MatrixRequirement, file: string): Markup {
   const { id, level } = requirement;
-  const state = stateOf(requirement);
-  const label = `${STATES[state].label}: ${level} ${id}`;
+  const shown = stateOf(requirement);
+  // A claim whose test is missing or skipped must not look like the others.
+  const isFaulty = (shown === 'tested' || shown === 'passed') && !requirement.met;
+  const state = isFaulty ? 'gap' : shown;
+  const label = `${isFaulty ? 'Tested, with findings' : STATES[state].label}: ${level} ${id}`;
   return markup`<span class="requirement ${classOf(state)}" id="${id}"><a class="marker" href="${rootFrom(file)}${permalink(id)}" aria-label="${label}" title="${label}"></a>`;
 }
 

@@ -25,3 +25,8 @@ export function sourceLink(
   if (!filesUrl || !file || file.startsWith('../')) return text;
   return markup`<a href="${filesUrl}${file.split('/').map(encodeURIComponent).join('/')}${line ? `#L${line}` : ''}">${text}</a>`;
 }
+
+export function commitLink(commit: string, url: string | undefined): Markup {
+  const short = markup`<code title="${commit}">${commit.slice(0, 10)}</code>`;
+  return url ? markup`<a href="${url}">${short}</a>` : short;
+}

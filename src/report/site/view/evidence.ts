@@ -16,7 +16,7 @@ const SKIPS = { platform: 'not for this platform', capability: 'a capability is 
 
 const field = (name: string, value: Content): Content => value && markup`<div><dt>${name}</dt><dd>${value}</dd></div>`;
 
-export function testEvidence(test: CitedTest, { runs, filesUrl }: Surround): Markup {
+export function testEvidence(test: CitedTest, { runs, filesUrl }: Surround, withFile = true): Markup {
   const caveat = caveatOf(test);
   const inFile = test.file !== undefined && test.ref.startsWith(`${test.file} > `);
   const title = (inFile ? test.ref.slice(`${test.file} > `.length) : test.ref).replaceAll(' > ', ' › ');
@@ -25,7 +25,8 @@ export function testEvidence(test: CitedTest, { runs, filesUrl }: Surround): Mar
   });
   const messages = new Set(Object.values(test.runs ?? {}).flatMap(({ message }) => message ?? []));
   return markup`<span class="test-name">${title}</span><span class="test-meta">${outcomes}${caveat && badge('failed', caveat)}${
-    inFile && markup`<span class="path">${sourceLink(filesUrl, test, `${test.file}:${test.line}`)}</span>`
+    inFile &&
+    markup`<span class="path">${sourceLink(filesUrl, test, withFile ? `${test.file}:${test.line}` : `line ${test.line}`)}</span>`
   }</span>${[...messages].map((message) => markup`<pre class="message">${message}</pre>`)}`;
 }
 
