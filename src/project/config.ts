@@ -53,7 +53,9 @@ const specSchema = fields({
     documented(v.record(text, texts), 'Each party, with the nouns that name it. Replaces the default vocabulary.'),
   ),
   fullText: v.optional(documented(v.boolean(), 'False keeps the annotated pages out of the site.')),
-  anchors: v.optional(documented(anchorStyle, 'How the site of the spec makes anchors of headings.')),
+  anchors: v.optional(
+    documented(anchorStyle, 'How the site of the spec makes anchors of headings. By default, github.'),
+  ),
   keywords: v.optional(
     fields({
       lowerCase: v.optional(documented(v.boolean(), 'Whether "must", "shall", "should" and "may" count too.')),
@@ -63,7 +65,13 @@ const specSchema = fields({
   informative: v.optional(documented(texts, 'Headings of the sections to leave out; * stands for any text.')),
   extra: v.optional(
     documented(
-      v.array(fields({ quote: words, level, page: v.optional(text) })),
+      v.array(
+        fields({
+          quote: documented(words, 'Whole words from within the sentence.'),
+          level: documented(level, 'The level that it gets.'),
+          page: v.optional(documented(text, 'The one page to search. By default, all.')),
+        }),
+      ),
       'Sentences with no key word that are requirements all the same.',
     ),
   ),
@@ -97,7 +105,7 @@ const testPattern = fields({
 
 export const configSchema = fields({
   $schema: v.optional(v.string()),
-  version: v.literal(1, 'Write version: 1.'),
+  version: documented(v.literal(1, 'Write version: 1.'), 'The version of this format.'),
   title: v.optional(documented(text, 'The name of the implementation, shown in every output.')),
   specs: documented(
     v.pipe(
