@@ -10,11 +10,12 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{fixtures,corpus,package}/**'],
+          exclude: ['test/{fixtures,corpus,browser,package}/**'],
           testTimeout,
         },
       },
       { test: { name: 'corpus', include: ['test/corpus/**/*.test.ts'], testTimeout } },
+      { test: { name: 'browser', include: ['test/browser/**/*.test.ts'], testTimeout, hookTimeout: testTimeout } },
       // It installs from the package registry, so it is no part of `npm test`.
       { test: { name: 'package', include: ['test/package/**/*.test.ts'], testTimeout: installTimeout } },
     ],

@@ -31,8 +31,10 @@ jobs:
       - run: npm run lint
       - run: npm run types
       - run: npm test -- --reporter=default --reporter=junit --outputFile=reports/unit.xml
+      # The runner comes with Chrome.
+      - run: npm run test:browser -- --reporter=default --reporter=junit --outputFile=reports/browser.xml
       - name: Each cited test passed
-        run: node dist/bin/spec-matrix.cjs check --results reports/unit.xml
+        run: node dist/bin/spec-matrix.cjs check --results 'reports/*.xml'
       - name: The requirements file is up to date
         run: node dist/bin/extract-requirements.cjs --check
       - name: The mapping holds, and the matrix is up to date

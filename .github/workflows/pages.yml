@@ -28,7 +28,9 @@ jobs:
           cache: npm
       - run: npm ci
       - run: npm test -- --reporter=default --reporter=junit --outputFile=reports/unit.xml
-      - run: node dist/bin/spec-matrix.cjs site --results reports/unit.xml --out matrix-site
+      # The runner comes with Chrome.
+      - run: npm run test:browser -- --reporter=default --reporter=junit --outputFile=reports/browser.xml
+      - run: node dist/bin/spec-matrix.cjs site --results 'reports/*.xml' --out matrix-site
       - uses: actions/upload-pages-artifact@v4
         with:
           path: matrix-site

@@ -55,6 +55,7 @@ function followAddress(): void {
   // A permalink wins over the filters that would hide its row.
   if (data.rows.some((row) => row.id === id)) {
     show(readView(''));
+    history.replaceState(null, '', location.pathname + location.hash);
     table.reveal(id);
     return;
   }

@@ -120,12 +120,15 @@ export const PIPELINE_COMMANDS: CommandDefinition[] = [
     options: [
       { flags: '--out <dir>', help: 'where the site goes' },
       { flags: '--force', help: 'write it despite findings, and show them' },
+      { flags: '--serve', help: 'write nothing: serve it on 127.0.0.1, and rebuild it on change' },
+      { flags: '--port <number>', help: 'with --serve: the port; by default 4119, or a free one' },
       ...RESULT_OPTIONS,
       ...CHECK_OPTIONS,
       JSON_OPTION,
     ],
     examples: [
       ['', 'write matrix-site/'],
+      ['--serve', 'watch it change while you map'],
       ['--out public --force', 'publish it whatever the check finds'],
     ],
     load: () => import('./commands/site.js'),

@@ -1,7 +1,7 @@
 import { checkProject } from '../check/check-project.js';
 import type { Matrix } from '../model/matrix.js';
 import type { Project } from '../project/project.js';
-import { configuredSources, parseSource } from '../results/sources.js';
+import { configuredSources, parseSource, type ResultSource } from '../results/sources.js';
 import { EXIT, printJson, type ExitStatus, type Io } from './io.js';
 import { formatFindings } from './print-findings.js';
 import { formatSummary } from './print-summary.js';
@@ -16,11 +16,12 @@ export interface CheckFlags {
   json?: boolean;
 }
 
+export function resultSources(io: Io, project: Project, { results }: CheckFlags): ResultSource[] {
+  return results === false ? [] : (results?.map((text) => parseSource(text, io.cwd)) ?? configuredSources(project));
+}
+
 export function runCheck(io: Io, project: Project, flags: CheckFlags): Promise<Matrix> {
-  const results =
-    flags.results === false
-      ? []
-      : (flags.results?.map((text) => parseSource(text, io.cwd)) ?? configuredSources(project));
+  const results = resultSources(io, project, flags);
   return withProgress(io, (onProgress) =>
     checkProject(project, { failOnMustGap: flags.failOnMustGap, results, onProgress }),
   );

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { relativePath } from '../../files/paths.js';
+import { InputError } from '../../model/input-error.js';
 import { loadProject } from '../../project/project.js';
 import { writeProjectSite } from '../../report/site/write-site.js';
 import { printable, type ExitStatus, type Io } from '../io.js';
@@ -8,9 +9,15 @@ import { reportCheck, runCheck, type CheckFlags } from '../run-check.js';
 interface SiteOptions extends CheckFlags {
   out?: string;
   force?: boolean;
+  serve?: boolean;
+  port?: string;
 }
 
 export async function run(io: Io, options: SiteOptions): Promise<ExitStatus> {
+  if (options.serve && options.out !== undefined)
+    throw new InputError('--serve writes no site, so it takes no --out.', { remedy: 'Leave one of them out.' });
+  if (options.serve) return (await import('../serve-site.js')).serveSite(io, options);
+  if (options.port !== undefined) throw new InputError('--port is for serving the site.', { remedy: 'Add --serve.' });
   const project = loadProject(io.cwd);
   const out = options.out === undefined ? resolve(project.root, project.config.site.out) : resolve(io.cwd, options.out);
   const matrix = await runCheck(io, project, options);

@@ -80,6 +80,11 @@ export function renderProse(page: Pick<ReadPage, 'tree' | 'title' | 'statements'
     if (from < node.value.length) writer.inline(escapeHtml(node.value.slice(from)));
   }
 
+  /** A requirement shows wherever it stands. */
+  function holdsSentence(node: RootContent): boolean {
+    return node.type === 'text' ? edges.has(node) : node.type === 'element' && node.children.some(holdsSentence);
+  }
+
   function writeHeading(node: Element): void {
     const [anchor, text, level] = [
       propertyOf(node, 'id'),
@@ -87,7 +92,7 @@ export function renderProse(page: Pick<ReadPage, 'tree' | 'title' | 'statements'
       Number(node.tagName[1]),
     ];
     if (text === '') return;
-    if (prose.headings.length === 0 && prose.titleAnchor === undefined && text === page.title) {
+    if (prose.headings.length === 0 && prose.titleAnchor === undefined && text === page.title && !holdsSentence(node)) {
       prose.titleAnchor = claim(anchor) && anchor;
       return;
     }
@@ -135,7 +140,7 @@ export function renderProse(page: Pick<ReadPage, 'tree' | 'title' | 'statements'
     else if (
       node.type !== 'element' ||
       (node.properties.dataAside && node.properties.hidden) ||
-      NEVER_SHOWN.has(node.tagName)
+      (NEVER_SHOWN.has(node.tagName) && !holdsSentence(node))
     )
       return;
     else if (/^h[1-6]$/.test(node.tagName)) writeHeading(node);

@@ -37,7 +37,8 @@ export function linkResolver(targets: Target[]): (from: Target, href: string) =>
   return (from, written) => {
     const href = written.trim();
     const [, path = '', fragment = ''] = /^([^#?]*)[^#]*#?(.*)$/s.exec(href) ?? [];
-    const url = URL.canParse(href, from.url) ? new URL(href, from.url) : undefined;
+    const base = URL.canParse(from.url ?? '') ? from.url : undefined;
+    const url = URL.canParse(href, base) ? new URL(href, base) : undefined;
     const isRelative = !/^(?:[a-z][a-z\d+.-]*:|\/)/i.test(href);
     const near = isRelative ? bySource.get(bare(posix.join(posix.dirname(from.source), decode(path)))) : undefined;
     const target = path === '' ? from : (near ?? (url && byUrl.get(published(url))));
