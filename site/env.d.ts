@@ -3,7 +3,9 @@ import type { SiteLocals } from '../src/report/site/locals.js';
 
 declare global {
   namespace App {
-    // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- Astro's type is extended by merging.
-    interface Locals extends SiteLocals {}
+    interface Locals extends SiteLocals {
+      /** Gives a mark to render, which this markup replaces once Astro is done with the page. */
+      hold: (markup: string) => string;
+    }
   }
 }

@@ -7,6 +7,15 @@ import { meter } from './bars.js';
 /** Of a spec with more pages, each page lists those around it. */
 const PAGES_LISTED = 60;
 
+/** Each page lists its neighbours, so each address is asked for many times. */
+const hrefs = new Map<string, string>();
+
+function pageHref(spec: string, page: string): string {
+  const key = `${spec}/${page}`;
+  if (!hrefs.has(key)) hrefs.set(key, hrefOf(specPageFile(spec, page)));
+  return hrefs.get(key) ?? '';
+}
+
 export function navigationItem(href: string, text: string, depth: number, isCurrent: boolean, more?: Content): Markup {
   return markup`<li style="--depth:${depth}"><a href="${href}"${isCurrent && markup` aria-current="page"`}><span>${text}</span>${more}</a></li>`;
 }
@@ -35,13 +44,7 @@ export function pageList({ spec, page: current, file }: SpecArticle, withResults
     const name = isVague ? (parts.at(-1) ?? title).replace(/^./, (first) => first.toUpperCase()) : title;
     return [
       ...folders,
-      navigationItem(
-        rootFrom(file) + hrefOf(specPageFile(spec.name, page)),
-        name,
-        parts.length - 1,
-        page === current.page,
-        share,
-      ),
+      navigationItem(rootFrom(file) + pageHref(spec.name, page), name, parts.length - 1, page === current.page, share),
     ];
   });
   return markup`<ul>${items}</ul>`;

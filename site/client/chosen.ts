@@ -1,11 +1,18 @@
+import { markup, prose, toMarkup, type Markup } from '../../src/report/site/html.js';
+import { badge, levelBadge, outcomeBadge } from '../../src/report/site/view/badges.js';
+import { evidence } from '../../src/report/site/view/evidence.js';
+import type { MatrixData, Row, Surround } from '../../src/report/site/view/row.js';
 import { closest, find, findAll, fragment, shortcut } from './dom.js';
+
+function describe(row: Row, surround: Surround): Markup {
+  const head = markup`<p class="chosen-head">${levelBadge(row.level)}${badge(row.status)}${row.verdict && outcomeBadge(row.verdict)}</p>`;
+  return markup`${head}<p class="chosen-text">${prose(row.text, true)}</p>${evidence(row, surround)}`;
+}
 
 /** Shows the evidence of the chosen sentence beside the text. Without scripts, each mark is a link to its row. */
 export function chooseSentences(panel: HTMLElement): void {
   const sentences = findAll('.requirement');
-  const templates = new Map(
-    findAll<HTMLTemplateElement>('template', panel).map((template) => [template.dataset.for, template]),
-  );
+  const { rows, surround } = JSON.parse(find('script', panel).textContent) as Pick<MatrixData, 'rows' | 'surround'>;
   let chosen: HTMLElement | undefined;
 
   function choose(sentence: HTMLElement | undefined): void {
@@ -15,7 +22,9 @@ export function chooseSentences(panel: HTMLElement): void {
     if (!sentence) return;
     sentence.classList.add('is-chosen');
     find('.id', panel).textContent = sentence.id;
-    find('.chosen-body', panel).replaceChildren(templates.get(sentence.id)?.content.cloneNode(true) ?? '');
+    find('.chosen-body', panel).innerHTML = toMarkup(
+      rows.flatMap((row) => (row.id === sentence.id ? describe(row, surround) : [])),
+    );
     history.replaceState(null, '', `#${sentence.id}`);
     sentence.scrollIntoView({ block: 'nearest' });
   }

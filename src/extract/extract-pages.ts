@@ -85,7 +85,6 @@ export async function extractPages(texts: PageText[], options: ExtractOptions): 
     ...options,
     finder: keywordFinder(options.keywords),
     extras,
-    whole: Boolean(options.extra?.length || options.informative?.length),
   };
   const partiesOf = partyFinder(options.parties);
   const pages: Omit<ReadPage, 'tree' | 'statements'>[] = [];

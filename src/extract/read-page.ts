@@ -26,8 +26,6 @@ export interface ReadOptions extends Pick<SpecConfig, 'anchors' | 'informative'>
   finder: KeywordFinder;
   extras: Extras;
   onHeading?: (text: string) => void;
-  /** Parse every block, and not only those that bear on a requirement. */
-  whole: boolean;
 }
 
 export async function readPage(page: string, file: string, text: string, options: ReadOptions): Promise<ReadPage> {
@@ -40,7 +38,7 @@ export async function readPage(page: string, file: string, text: string, options
       remedy: `Give a folder, or a file that ends in ${EXTENSIONS.join(', ')}.`,
     });
   }
-  const { tree, title, warnings } = await format.parse(source, options.whole ? undefined : finder.mayOccurIn);
+  const { tree, title, warnings } = await format.parse(source);
   const { blocks, asides } = outline(tree);
   const seen: SeenKeyword[] = [];
   const enter = sectionTracker(options);

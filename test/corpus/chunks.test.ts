@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
 import { expect, it } from 'vitest';
-import { extract } from '../extract/extract.js';
-import { READ_ALL, treeOf } from '../extract/markdown-reference.js';
+import { treeOf } from '../extract/markdown-reference.js';
 import { corpus } from './shared.js';
 
 const files = globSync('*/**/*.{md,mdx}', { cwd: corpus('specs'), ignore: ['**/schema.mdx'] });
@@ -11,6 +10,4 @@ it.each(files)('%s reads the same block by block as through remark in one piece'
   const source = readFileSync(corpus(`specs/${file}`), 'utf8');
   const mdx = file.endsWith('.mdx');
   expect(await treeOf(source, mdx, false)).toEqual(await treeOf(source, mdx, true));
-  const [quick, thorough] = [await extract({ [file]: source }), await extract({ [file]: source }, READ_ALL)];
-  expect([quick.requirements, quick.setAside]).toEqual([thorough.requirements, thorough.setAside]);
 });

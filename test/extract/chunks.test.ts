@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { plainBlocks } from '../../src/extract/formats/markdown/plain-blocks.js';
-import { extract } from './extract.js';
-import { READ_ALL, treeOf } from './markdown-reference.js';
+import { treeOf } from './markdown-reference.js';
 
 const runs = { seed: 2119, numRuns: Number(process.env.FUZZ_RUNS ?? 400) };
 
@@ -61,7 +60,9 @@ const LINES = [
   '- - -',
   '-',
   '| - | - |',
-  '| a | b |\n| - | - |\n| c | d |',
+  '\n| a | `b` |\n| :- | -: |\n| *c* |  |',
+  '| `d|e` | f | g |',
+  '| h |',
 ];
 const HTML = ['<!--', '-->', '<div>', '</div>', '<pre>', '</pre>'];
 
@@ -92,14 +93,6 @@ it.each([
     expect((await treeOf(page, mdx, false)).tree).toEqual((await treeOf(page, mdx, true)).tree);
   };
   await fc.assert(fc.asyncProperty(pages({ marks: MARKS, html }), same), runs);
-});
-
-it('leaving out the tables with no key word changes nothing', async () => {
-  const same = async (page) => {
-    const [quick, thorough] = [await extract(page), await extract(page, READ_ALL)];
-    expect({ ...quick, missingExtras: [] }).toEqual({ ...thorough, missingExtras: [] });
-  };
-  await fc.assert(fc.asyncProperty(pages({ marks: MARKS, html: HTML }), same), runs);
 });
 
 it('the short cut takes plain Markdown, and leaves the rest to remark', () => {

@@ -10,6 +10,3 @@ export async function treeOf(source, mdx, reference) {
   const { tree, warnings } = await markdownFormat(mdx, { reference }).parse(source);
   return { tree: shape(tree), warnings };
 }
-
-/** Options that make the extractor read every block of a page, and that no sentence matches. */
-export const READ_ALL = { extra: [{ quote: '§§§', level: 'MAY' }] };

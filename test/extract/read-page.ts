@@ -4,5 +4,5 @@ import { readPage } from '../../src/extract/read-page.js';
 
 /** Reads one page to its tree and statements. */
 export function read(file, text, options = {}) {
-  return readPage('spec', file, text, { finder: keywordFinder(), extras: trackExtras(), whole: false, ...options });
+  return readPage('spec', file, text, { finder: keywordFinder(), extras: trackExtras(), ...options });
 }

@@ -17,8 +17,8 @@ export interface ParsedPage {
 }
 
 export interface SpecFormat {
-  /** `source` has LF line ends. With `isRelevant`, the format may leave out tables that hold no relevant word. */
-  parse: (source: string, isRelevant?: (text: string) => boolean) => ParsedPage | Promise<ParsedPage>;
+  /** `source` has LF line ends. */
+  parse: (source: string) => ParsedPage | Promise<ParsedPage>;
 }
 
 /** Only lines are tracked. The HTML parser ignores a position that lacks a column and an offset. */

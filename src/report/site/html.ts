@@ -10,6 +10,7 @@ export type Content = Markup | string | number | false | null | undefined | Cont
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 export function escapeHtml(text: string): string {
+  if (!/[&<>"]/.test(text)) return text;
   return text.replace(/[&<>"]/g, (character) => ENTITIES[character] ?? character);
 }
 
@@ -17,7 +18,10 @@ export function toMarkup(content: Content): string {
   if (typeof content === 'string') return escapeHtml(content);
   if (typeof content === 'number') return String(content);
   if (!content) return '';
-  return Array.isArray(content) ? content.map(toMarkup).join('') : content.markup;
+  if (!Array.isArray(content)) return content.markup;
+  let text = '';
+  for (const part of content) text += toMarkup(part);
+  return text;
 }
 
 /** A template that escapes all it is given, for what the build and the browser both render. Quote attributes with `"`. */

@@ -26,7 +26,8 @@ const manifestSchema = fields({
 type OwnFile = v.InferOutput<typeof manifestSchema>['files'][number];
 
 /** A site that is kept in git may be checked out with other line ends. */
-const fingerprint = (text: string): string => sha256(normaliseLineEnds(text));
+const fingerprint = (bytes: Buffer): string =>
+  sha256(bytes.includes('\r') ? normaliseLineEnds(bytes.toString()) : bytes);
 
 function readManifest(path: string): OwnFile[] {
   try {
@@ -45,7 +46,7 @@ function isOwn(root: string, file: string, known: OwnFile[]): boolean {
   if (!existsSync(path) || realpathSync(path) !== join(realpathSync(root), file) || !statSync(path).isFile()) {
     return false;
   }
-  const hash = fingerprint(readBytes(path).toString());
+  const hash = fingerprint(readBytes(path));
   return known.some((own) => own.file === file && own.sha256 === hash);
 }
 
@@ -68,9 +69,16 @@ export function replaceOwnFiles(folder: string, files: Map<string, string>): voi
   }
   const manifest = join(root, MANIFEST_FILE);
   const before = readManifest(manifest);
-  const after = [...files].map(([file, text]) => ({ file, sha256: fingerprint(text) }));
+  const after: OwnFile[] = [];
+  const changed = new Map<string, Buffer>();
+  for (const [file, text] of files) {
+    const [path, bytes] = [join(root, file), Buffer.from(text)];
+    after.push({ file, sha256: fingerprint(bytes) });
+    if (!lstatSync(path, { throwIfNoEntry: false })?.isFile() || !readBytes(path).equals(bytes))
+      changed.set(file, bytes);
+  }
   const known = [...before, ...after];
-  for (const file of files.keys()) {
+  for (const file of changed.keys()) {
     if (!lstatSync(join(root, file), { throwIfNoEntry: false }) || isOwn(root, file, known)) continue;
     throw new InputError('The site would overwrite this file, which spec-matrix did not write or was changed since.', {
       file: join(root, file),
@@ -79,7 +87,7 @@ export function replaceOwnFiles(folder: string, files: Map<string, string>): voi
   }
   // While both sets are listed, a build that is cut short leaves no file that the next would take for another's.
   writeAtomically(manifest, formatJson({ version: 1, files: known }));
-  for (const [file, text] of files) writeAtomically(join(root, file), text);
+  for (const [file, bytes] of changed) writeAtomically(join(root, file), bytes);
   for (const { file } of before) if (!files.has(file) && isOwn(root, file, before)) removeWithEmptyFolders(root, file);
   writeAtomically(manifest, formatJson({ version: 1, files: after }));
 }

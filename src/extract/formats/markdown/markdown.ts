@@ -10,12 +10,12 @@ import { toHtmlTree } from './to-html-tree.js';
 /** The `reference` has remark parse each page in one piece. It is slow, and tests hold the usual way to its result. */
 export function markdownFormat(mdx: boolean, { reference = false } = {}): SpecFormat {
   return {
-    async parse(source, isRelevant): Promise<ParsedPage> {
+    async parse(source): Promise<ParsedPage> {
       const lines = source.split('\n');
       const frontMatter = readFrontMatter(lines);
       const page = rewriteDialects(lines.map((line, at) => (at < frontMatter.length ? '' : line)));
       const chunks = reference ? [wholePage(page.lines)] : splitIntoChunks(page.lines, mdx);
-      const { children, warnings } = await parseChunks(page.lines, chunks, { mdx, shortCut: !reference, isRelevant });
+      const { children, warnings } = await parseChunks(page.lines, chunks, { mdx, shortCut: !reference });
       const root: Root = { type: 'root', children };
       restoreDialects(root, page, frontMatter.kramdown || page.sawAttributeList);
       const tree = await toHtmlTree(root, source);

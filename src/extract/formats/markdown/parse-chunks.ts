@@ -45,25 +45,13 @@ function warnOfOpenFences(node: Nodes, lines: string[], warnings: PageWarning[])
 interface ParseOptions {
   mdx: boolean;
   shortCut: boolean;
-  isRelevant?: (text: string) => boolean;
-}
-
-/** Tables are what remark is slowest at, and one with no markup of note bears on nothing around it. */
-function isPlainTable(text: string): boolean {
-  const [head = '', rule = '', ...rows] = text.trimEnd().split('\n');
-  if (!/^\|(?: *:?-+:? *\|)+$/.test(rule) || head.split('|').length !== rule.split('|').length) return false;
-  return (
-    [head, ...rows].every((row) => /^\|.*\|$/.test(row)) &&
-    !/\\\|/.test(head) &&
-    !/[<{]|\[\^/.test(text.replace(/`[^`|]*`/g, ''))
-  );
 }
 
 /** Parses each chunk alone, since remark's time grows faster than its input. */
 export async function parseChunks(
   lines: string[],
   chunks: Chunk[],
-  { mdx, shortCut, isRelevant }: ParseOptions,
+  { mdx, shortCut }: ParseOptions,
 ): Promise<{ children: RootContent[]; warnings: PageWarning[] }> {
   const labels = definedLabels(lines);
   const children: RootContent[] = [];
@@ -71,10 +59,9 @@ export async function parseChunks(
 
   async function parse({ text, start }: Chunk, syntax: Syntax): Promise<RootContent[]> {
     const preamble = preambleFor(text, labels);
-    const unpadded = shortCut && isPlainTable(text) ? text.replace(/(?<! ) {2,}\|/g, ' |') : text;
     const offset = start - preamble.length;
     try {
-      const root = await parseWithRemark([...preamble, unpadded].join('\n'), syntax);
+      const root = await parseWithRemark([...preamble, text].join('\n'), syntax);
       shift(root, offset);
       return root.children.filter((node) => (node.position?.start.line ?? Infinity) > start);
     } catch (error) {
@@ -88,10 +75,6 @@ export async function parseChunks(
   }
 
   for (const chunk of chunks) {
-    if (isRelevant && !isRelevant(chunk.text) && isPlainTable(chunk.text)) {
-      children.push({ type: 'table', children: [] });
-      continue;
-    }
     const plain = shortCut
       ? plainBlocks(lines.slice(chunk.start, chunk.end), { offset: chunk.start + 1, labels, depth: 0, mdx })
       : undefined;

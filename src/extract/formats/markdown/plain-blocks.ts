@@ -1,6 +1,7 @@
 import type { BlockContent, Definition, List } from 'mdast';
 import { spanning } from '../format.js';
 import { plainInline } from './plain-inline.js';
+import { plainTable } from './plain-table.js';
 
 const HEADING = /^(#{1,6}) +(\S(?:.*[^#\s])?) *$/;
 const FENCE = /^(```+|~~~+) *([\w+#.-]*)(?: [^`&\\]*)?$/;
@@ -88,6 +89,13 @@ function readComponent(lines: string[], at: number, scope: Scope, [, name = '', 
   return children && [{ type: 'mdxJsxFlowElement', name, attributes, children, position }, end + 1];
 }
 
+function readTable(lines: string[], at: number, { offset, labels }: Scope): Read {
+  let end = at;
+  while (!isBlank(lines[end] ?? '')) end++;
+  const table = plainTable(lines.slice(at, end), at + offset, labels);
+  return table && [table, end];
+}
+
 function readBlock(lines: string[], at: number, scope: Scope): Read {
   const { offset, labels, depth } = scope;
   const position = spanning(at + offset, at + offset);
@@ -97,6 +105,7 @@ function readBlock(lines: string[], at: number, scope: Scope): Read {
   if (indentOf(line) > 3) return undefined;
   if ((match = FENCE.exec(line))) return readFence(lines, at, offset, match);
   if (scope.mdx && depth === 0 && (match = COMPONENT.exec(line))) return readComponent(lines, at, scope, match);
+  if (line.startsWith('|')) return readTable(lines, at, scope);
   // The line after a definition may hold its title.
   if (depth === 0 && (match = DEFINITION.exec(line)) && (!lines[at + 1] || DEFINITION.test(lines[at + 1] ?? ''))) {
     return [{ type: 'definition', identifier: match[1]?.toLowerCase() ?? '', url: match[2] ?? '', position }, at + 1];
@@ -108,7 +117,7 @@ function readBlock(lines: string[], at: number, scope: Scope): Read {
 
 /**
  * A short cut past remark, which takes many times as long, for the plainest Markdown: headings, paragraphs, lists,
- * fences and bare components. It builds the same tree, and in any doubt returns undefined to leave the text to remark.
+ * fences, tables and bare components. It builds the same tree, and in any doubt returns undefined to leave the text to remark.
  */
 export function plainBlocks(lines: string[], scope: Scope): Block[] | undefined {
   const { depth } = scope;

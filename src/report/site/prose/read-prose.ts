@@ -19,7 +19,6 @@ async function parse(pages: NamedText[], options: SpecConfig): Promise<(Prose & 
     ...options,
     finder: keywordFinder(options.keywords),
     extras: trackExtras(options.extra),
-    whole: true,
   };
   const rendered = [];
   for (const { page, file, text } of pages) {
