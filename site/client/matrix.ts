@@ -82,4 +82,7 @@ find('.matrix thead').addEventListener('click', (event) => {
   if (column) change({ sort: view.sort === column ? `-${column}` : column });
 });
 addEventListener('popstate', followAddress);
+// The browser goes to a retired id's own anchor after the script has gone to its successor.
+for (const type of ['load', 'hashchange'])
+  addEventListener(type, () => table.reveal(data.successors[fragment()] ?? ''));
 followAddress();

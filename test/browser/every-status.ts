@@ -52,7 +52,8 @@ export async function everyStatus(site) {
       site: { manual: ['guide.md'] },
     },
     'guide.md': '# Guide\n\n## Start\n\nRead [the frames](spec/frames.md).\n\n```sh\nacme start\n```\n',
-    'spec/frames.md': FRAMES,
+    // When this twin goes, the other moves to a new id.
+    'spec/frames.md': `${FRAMES}\nThe server MUST log.\n`,
     'spec/limits.md': `${LIMITS}\nThe server MUST refuse a frame that is larger than the agreed size.\n\nA proxy MAY vanish.\n`,
     'test/wire.test.ts': ['opens', 'closes', 'sleeps'].map((name) => `test('${name}', () => {});`).join('\n'),
     'linux.xml': report(''),
@@ -60,6 +61,7 @@ export async function everyStatus(site) {
   });
   site.oldIds = await extract();
   site.write({
+    'spec/frames.md': FRAMES,
     'spec/limits.md': `${LIMITS}\nThe server MUST refuse any frame that is larger than the agreed size.\n`,
   });
   const ids = (site.ids = await extract());

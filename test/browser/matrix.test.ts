@@ -99,8 +99,14 @@ test('an unmapped row offers its stub to copy', async () => {
 test('a permalink opens its row, despite filters and also for a retired id', async () => {
   const page = await site.open(`matrix.html?status=gap#${site.ids.retry}`);
   expect(await page.innerText('.is-chosen .evidence')).toContain('Once is enough.');
+  expect(site.oldIds.log).not.toBe(site.ids.log);
   await page.goto(`${site.url}matrix.html#${site.oldIds.size}`);
-  expect(await focusedRow(page)).toBe(site.ids.size);
+  await page.click(`#${site.oldIds.size} a`);
+  await soon(() => focusedRow(page)).toBe(site.ids.size);
+  await page.goto(`${site.url}matrix.html#${site.oldIds.log}`);
+  await soon(() => focusedRow(page)).toBe(site.ids.log);
+  await page.reload();
+  await soon(() => focusedRow(page)).toBe(site.ids.log);
   await page.goto(`${site.url}matrix.html#${site.oldIds.vanish}`);
   await soon(() => page.isVisible(`#${site.oldIds.vanish}`)).toBe(true);
 });

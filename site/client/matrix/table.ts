@@ -121,6 +121,8 @@ export function createTable({ rows: all, surround }: MatrixData): Table {
       if (index === -1) return false;
       drawAnew(index < FILLED ? 0 : index - BATCH, index + BATCH);
       body.rows[index - first]?.classList.add('is-chosen');
+      // The browser moves the focus to the target of an address, and drops it if that cannot take it.
+      body.rows[index - first]?.setAttribute('tabindex', '-1');
       const details = find<HTMLDetailsElement>('details', body.rows[index - first]);
       addEvidence(details);
       details.open = true;
