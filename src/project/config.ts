@@ -134,7 +134,7 @@ export const configSchema = fields({
         [texts, v.record(text, v.union([text, texts]))],
         `Write a list of globs, or one for each label: { linux: 'linux/*.xml' }.`,
       ),
-      'Globs of the test reports that every check reads, as a list or by label.',
+      'Globs of the test reports, as a list or by label. The Markdown matrix never reads them.',
     ),
   ),
   check: v.optional(
