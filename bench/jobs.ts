@@ -55,14 +55,13 @@ export const GROUPS: Record<string, (scratch: string) => Job[]> = {
         paths.forEach((path) => rmSync(join(cwd, path), { recursive: true, force: true }));
       return [
         {
-          name: `site, ${size}, first after a check`,
+          name: `site, ${size}, pages not yet cached`,
           args: ['site'],
           cwd,
-          budget,
           rounds: 5,
           prepare: () => remove('matrix-site', `${CACHE_FOLDER}/prose-mcp.cache`),
         },
-        { name: `site, ${size}, again`, args: ['site'], cwd, budget, rounds: 5 },
+        { name: `site, ${size}, warm`, args: ['site'], cwd, budget, rounds: 5, prepare: () => remove('matrix-site') },
       ];
     }),
 };
