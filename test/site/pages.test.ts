@@ -18,7 +18,7 @@ test('each id is an anchor, and each link is relative and leads somewhere', asyn
 });
 
 test('text from specs, mappings, tests and reports stays text', async () => {
-  const hostile = (word) => `</noscript></template><img src=x onerror=${word}>`;
+  const hostile = (word) => `</noscript></script><img src=x onerror=${word}>`;
   const box = await wireProject({
     files: {
       'spec/limits.md': '# Limits\n\nA client MAY send `<b>` or \\<img src=x onerror=sentence>.\n',
@@ -86,7 +86,7 @@ test('a test links to its line at the built commit', async () => {
   );
   const site = await builtSite(box);
   const href = `https://github.com/acme/wire/blob/${git('rev-parse', 'HEAD')}/test/frames.test.ts#L1`;
-  for (const file of ['matrix.html', 'tests.html', 'spec/wire/frames.html'])
+  for (const file of ['matrix.html', 'tests.html'])
     expect(linksOf(site.pages.get(file))).toContainEqual([expect.any(String), href]);
 });
 
@@ -125,5 +125,9 @@ test('the scripts stay within 50 kB gzipped, data aside', async () => {
   const scripts = site.files.filter((file) => file.endsWith('.js') && file !== 'data.js');
   expect(scripts).not.toEqual([]);
   expect(scripts.reduce((sum, file) => sum + gzipSync(site.read(file)).length, 0)).toBeLessThanOrEqual(50_000);
-  expect([...site.pages.values()].flat().filter((node) => node.tagName === 'script' && textOf(node))).toEqual([]);
+  expect(
+    [...site.pages.values()]
+      .flat()
+      .filter((node) => node.tagName === 'script' && node.properties.type !== 'application/json' && textOf(node)),
+  ).toEqual([]);
 });

@@ -10,9 +10,9 @@ export const withClass = (elements, name) => elements.filter(({ properties }) =>
 export const linksOf = (elements) =>
   elements.filter((node) => node.tagName === 'a' && textOf(node)).map((node) => [textOf(node), node.properties.href]);
 
-/** Every element as a browser would parse it, with those that show only without scripts or on a click. */
+/** Every element as a browser would parse it, with those that show only without scripts. */
 function parse(html) {
-  const value = html.replace(/<(\/?)(?:noscript|template)\b/g, '<$1div');
+  const value = html.replace(/<(\/?)noscript\b/g, '<$1div');
   return elementsOf(raw({ type: 'root', children: [{ type: 'raw', value }] }));
 }
 
