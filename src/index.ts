@@ -11,7 +11,16 @@ export { renderMarkdown, type MarkdownOptions } from './report/markdown/render-m
 
 export type { Place, Status } from './model/entry.js';
 export type { Finding, FindingCode } from './model/finding.js';
-export type { CitedTest, Matrix, MatrixRequirement, MatrixRun, MatrixSpec, Summary, Totals } from './model/matrix.js';
+export type {
+  CitedTest,
+  Matrix,
+  MatrixControl,
+  MatrixRequirement,
+  MatrixRun,
+  MatrixSpec,
+  Summary,
+  Totals,
+} from './model/matrix.js';
 export type { Level, Page, Requirement, Retired, SetAside } from './model/requirement.js';
 export type { Evidence } from './model/result.js';
 export type { Outcome, TestMark } from './model/test.js';
@@ -21,6 +30,8 @@ export interface CheckFolderOptions {
   failOnMustGap?: boolean;
   /** Test reports, each as `[LABEL=]GLOB` from `folder`. By default, the configured ones. */
   results?: string[];
+  /** The same for subjects that are broken on purpose. */
+  controls?: string[];
 }
 
 /**
@@ -30,7 +41,8 @@ export interface CheckFolderOptions {
 export async function checkFolder(folder: string, options: CheckFolderOptions = {}): Promise<Matrix> {
   const project = loadProject(resolve(folder));
   const results = options.results?.map((text) => parseSource(text, resolve(folder))) ?? configuredSources(project);
-  return checkProject(project, { ...options, results });
+  const controls = options.controls?.map((text) => parseSource(text, resolve(folder)));
+  return checkProject(project, { ...options, results, controls });
 }
 
 /**

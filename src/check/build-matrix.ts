@@ -4,6 +4,7 @@ import type { Requirement } from '../model/requirement.js';
 import { isPass } from '../results/outcomes.js';
 import type { Claim, Claims } from './claim.js';
 import { collectFindings } from './collect-findings.js';
+import { summariseControls } from './controls.js';
 import { fatesOf } from './fates.js';
 import type { CheckInputs, SpecInputs } from './inputs.js';
 import { fillAnchor, linksOf } from './links.js';
@@ -113,6 +114,7 @@ export function buildMatrix(inputs: CheckInputs): Matrix {
     title: inputs.title ?? specs.map(({ title }) => title).join(', '),
     specs,
     runs,
+    controls: summariseControls(inputs, requirements),
     requirements,
     summary: summarise({ runs, requirements, findings, baselined }),
     findings,

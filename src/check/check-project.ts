@@ -8,6 +8,7 @@ import type { RequirementsFile } from '../model/requirement.js';
 import { verifyPin } from '../pin/verify.js';
 import { isPinned, type Project, type Spec } from '../project/project.js';
 import { readRequirements } from '../project/requirements-file.js';
+import { configuredControls, controlOf, controlWithoutResults } from '../results/controls.js';
 import type { ResultSource } from '../results/sources.js';
 import { findTests } from '../tests/find.js';
 import { readBaseline } from './baseline-file.js';
@@ -18,6 +19,8 @@ export interface CheckOptions {
   /** Fail on a MUST or MUST NOT that nothing checks, whatever the baseline and `check.levels` allow. */
   failOnMustGap?: boolean;
   results?: ResultSource[];
+  /** Results against subjects that are broken on purpose. By default, the configured ones whenever there are results. */
+  controls?: ResultSource[];
   onProgress?: (step: string) => void;
 }
 
@@ -48,8 +51,14 @@ function referencesIn(specs: SpecInputs[]): string[] {
 /** Reads the project and checks it, writing nothing but the cache. The check fails when `summary.errors` is above 0. */
 export async function checkProject(
   project: Project,
-  { failOnMustGap, results = [], onProgress }: CheckOptions = {},
+  {
+    failOnMustGap,
+    results = [],
+    controls = results.length > 0 ? configuredControls(project) : [],
+    onProgress,
+  }: CheckOptions = {},
 ): Promise<Matrix> {
+  if (controls.length > 0 && results.length === 0) throw controlWithoutResults();
   const baseline = readBaseline(project);
   const specs: (SpecInputs & { findings: Finding[] })[] = [];
   for (const spec of project.specs) {
@@ -60,13 +69,17 @@ export async function checkProject(
   const search = { citedBy: referencesIn(specs), onProgress };
   const found =
     results.length > 0
-      ? await (await import('../results/observe.js')).observeTests(project, results, search)
-      : { ...(await findTests(project, search)), results: undefined };
+      ? await (await import('../results/observe.js')).observeTests(project, results, search, controls)
+      : { ...(await findTests(project, search)), results: undefined, controlled: undefined };
   return buildMatrix({
     title: project.config.title,
     specs,
     tests: found.tests,
     results: found.results,
+    controls: found.controlled && {
+      matched: found.controlled,
+      controls: found.controlled.runs.map(({ label }) => controlOf(project, label)),
+    },
     findings: [...specs.flatMap(({ findings }) => findings), ...found.findings],
     baseline,
     levels: project.config.check.levels,

@@ -4,6 +4,7 @@ import type { CitedTest } from '../model/matrix.js';
 import type { Test, TestMark } from '../model/test.js';
 import type { Matched } from '../results/match.js';
 import { indexTests, resolveReference } from '../tests/resolve.js';
+import type { Challenge } from './controls.js';
 import { evidenceFor, type Problem } from './test-evidence.js';
 
 /** Looks up the tests that an entry or rule cites. `about` names it in the findings. */
@@ -15,6 +16,7 @@ export type Cite = (
 interface Lookup {
   test: CitedTest;
   problems: Problem[];
+  declared?: Test;
 }
 
 const CANDIDATES_SHOWN = 5;
@@ -61,7 +63,7 @@ function missing(ref: string, suggestions: Test[]): Lookup {
   };
 }
 
-export function citer(all: Test[], results?: Matched): Cite {
+export function citer(all: Test[], results?: Matched, challenge?: Challenge): Cite {
   const index = indexTests(all);
   const lookups = new Map<string, Lookup>();
   const lookUp = (ref: string): Lookup => {
@@ -73,8 +75,9 @@ export function citer(all: Test[], results?: Matched): Cite {
           ? ambiguous(ref, result.candidates)
           : missing(ref, result.suggestions);
     if (!results) return lookup;
-    const { fields, problems } = evidenceFor(result.kind === 'found' ? result.test : undefined, results);
-    return { test: { ...lookup.test, ...fields }, problems: [...lookup.problems, ...problems] };
+    const declared = result.kind === 'found' ? result.test : undefined;
+    const { fields, problems } = evidenceFor(declared, results);
+    return { test: { ...lookup.test, ...fields }, problems: [...lookup.problems, ...problems], declared };
   };
 
   return (citations = [], about) => {
@@ -83,7 +86,9 @@ export function citer(all: Test[], results?: Matched): Cite {
     for (const { ref, place } of citations) {
       const lookup = lookups.get(ref) ?? lookUp(ref);
       lookups.set(ref, lookup);
-      const { test, problems } = lookup;
+      const challenged = lookup.declared && challenge?.(lookup.declared, lookup.test, about.id);
+      const { test } = challenged ?? lookup;
+      const problems = challenged ? [...lookup.problems, ...challenged.problems] : lookup.problems;
       if (tests.has(test.ref)) continue;
       tests.set(test.ref, test);
       for (const problem of problems) findings.push({ ...problem, ...about, test: test.ref, ...place });

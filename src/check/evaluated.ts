@@ -1,11 +1,15 @@
 import { FROM_RESULTS, type Accepted } from '../model/finding.js';
 import { DEFAULT_LABEL } from '../model/result.js';
 import { specOfId, type Claims } from './claim.js';
+import { FROM_CONTROLS } from './controls.js';
 import type { CheckInputs } from './inputs.js';
 import { settles } from './test-evidence.js';
 
 /** Makes a function that tells whether this run would have found an accepted finding, were it still there. */
-export function evaluatedBy({ specs, findings, results }: CheckInputs, claims: Claims): (item: Accepted) => boolean {
+export function evaluatedBy(
+  { specs, findings, results, controls }: CheckInputs,
+  claims: Claims,
+): (item: Accepted) => boolean {
   const unread = specs.filter(({ file }) => !file);
   const unreadNames = new Set(unread.map(({ spec }) => spec.name));
   const unreadIds = new Set(unread.flatMap(({ mapping }) => mapping.entries.map(({ id }) => id)));
@@ -14,7 +18,8 @@ export function evaluatedBy({ specs, findings, results }: CheckInputs, claims: C
 
   return ({ code, id, test, label, rule }) => {
     if (FROM_RESULTS.includes(code)) {
-      if (!results?.runs.some((run) => run.label === (label ?? DEFAULT_LABEL))) return false;
+      const runs = FROM_CONTROLS.includes(code) ? controls?.matched.runs : results?.runs;
+      if (!results || !runs?.some((run) => run.label === (label ?? DEFAULT_LABEL))) return false;
       const citing =
         rule === undefined ? [claims.get(id ?? '')] : [...claims.values()].filter(({ origin }) => origin === 'rule');
       const cited = citing.flatMap((claim) => claim?.tests ?? []).find(({ ref }) => ref === test);

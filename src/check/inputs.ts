@@ -5,6 +5,7 @@ import type { Test } from '../model/test.js';
 import type { Spec } from '../project/project.js';
 import type { Matched } from '../results/match.js';
 import type { Listed } from './baseline.js';
+import type { Controls } from './controls.js';
 
 export interface SpecInputs {
   spec: Spec;
@@ -21,6 +22,7 @@ export interface CheckInputs {
   specs: SpecInputs[];
   tests: Test[];
   results?: Matched;
+  controls?: Controls;
   /** What reading the pins, the requirements files and the tests found. */
   findings: Finding[];
   baseline: Listed[];

@@ -3,6 +3,7 @@ import { excuseAlternatives } from './any-of.js';
 import { citer } from './cite-tests.js';
 import { claimSpec } from './claim-spec.js';
 import type { Claims } from './claim.js';
+import { challenger } from './controls.js';
 import type { FateOf } from './fates.js';
 import { idHinter } from './id-hints.js';
 import type { CheckInputs } from './inputs.js';
@@ -10,14 +11,12 @@ import { addNamings, namingsFrom, namingsIn } from './named-by-tests.js';
 import { followSameAs } from './same-as.js';
 
 /** The final claim of every requirement. `findings` holds those that belong to no requirement's claim. */
-export function settleClaims(
-  { specs, tests, results }: CheckInputs,
-  fateOf: FateOf,
-): { claims: Claims; findings: Finding[] } {
+export function settleClaims(inputs: CheckInputs, fateOf: FateOf): { claims: Claims; findings: Finding[] } {
+  const { specs, tests, results } = inputs;
   const unread = new Set(specs.filter(({ file }) => !file).map(({ spec }) => spec.name));
   const ids = specs.flatMap(({ file }) => file?.requirements.map(({ id }) => id) ?? []);
   const lookups = {
-    cite: citer([...tests, ...(results?.reported ?? [])], results),
+    cite: citer([...tests, ...(results?.reported ?? [])], results, challenger(inputs, fateOf)),
     fateOf,
     unread,
     hint: idHinter(ids),

@@ -81,6 +81,9 @@ export function verdictsOf(tests: CitedTest[]): Pick<MatrixRequirement, 'verdict
 
 /** Whether the runs show that an accepted finding from results is over. A failure that is merely skipped is not. */
 export function settles(code: FindingCode, label: string | undefined, test: CitedTest): boolean {
+  const response = test.controls?.[label ?? DEFAULT_LABEL];
+  if (code === 'vacuous-test' || code === 'wrong-failure') return response === 'killed';
+  if (code === 'test-not-reached') return response !== undefined;
   const outcome = test.runs?.[label ?? DEFAULT_LABEL]?.outcome;
   return code === 'test-not-run'
     ? !didNotRun(test.outcome)

@@ -35,10 +35,14 @@ export function summarise({
   };
 }
 
+export function describeReports(reports: Run['reports']): MatrixRun['reports'] {
+  return reports.map(({ file, format, results }) => ({ file, format, results: results.length }));
+}
+
 export function summariseRun({ label, reports }: Run, requirements: MatrixRequirement[]): MatrixRun {
   return {
     label,
-    reports: reports.map(({ file, format, results }) => ({ file, format, results: results.length })),
+    reports: describeReports(reports),
     passed: requirements.filter(({ status, verdicts }) => status === 'tested' && isPass(verdicts?.[label])).length,
   };
 }

@@ -12,6 +12,12 @@ const CHECK_OPTIONS: OptionDefinition[] = [
 export const RESULT_OPTIONS: OptionDefinition[] = [
   { flags: '--results <[label=]glob...>', help: 'test reports, in place of the configured ones', repeatable: true },
   { flags: '--no-results', help: 'leave out the configured reports' },
+  {
+    flags: '--control <[label=]glob...>',
+    help: 'reports of the same tests against a subject that is broken on purpose',
+    repeatable: true,
+  },
+  { flags: '--no-control', help: 'leave out the configured controls' },
 ];
 
 /** `spec-matrix` with no command. */
@@ -109,6 +115,7 @@ export const PIPELINE_COMMANDS: CommandDefinition[] = [
       ['', 'the gate'],
       ['--results junit.xml', 'also require that each cited test passed'],
       ['--results linux=a.xml --results windows=b.xml', 'with a column for each run'],
+      ['--results real.xml --control broken.xml', 'find the tests that pass whatever the subject does'],
       ['--json', 'the whole matrix, for another program'],
       ['--update-baseline', 'let what is open today pass, and fail on anything new'],
     ],

@@ -4,6 +4,8 @@ import type { Finding } from '../model/finding.js';
 import type { Matrix, Totals } from '../model/matrix.js';
 import { plural } from '../model/phrases.js';
 import { LEVELS } from '../model/requirement.js';
+import { CONTROL_RESPONSES, DEFAULT_LABEL } from '../model/result.js';
+import { RESPONSE_LABELS } from '../report/presentation.js';
 import { paint, printable, type Io } from './io.js';
 
 function formatTable(io: Io, { summary }: Matrix): string {
@@ -42,6 +44,17 @@ function formatRuns({ runs, summary }: Matrix): string {
   return `\n${lines.join('')}`;
 }
 
+function formatControls({ controls }: Matrix): string {
+  const lines = controls.map(({ label, ids, tests }) => {
+    const name = `${ids ? 'mutant' : 'control'}${label === DEFAULT_LABEL ? '' : ` ${printable(label)}`}`;
+    const counts = CONTROL_RESPONSES.filter((response) => tests[response] > 0).map(
+      (response) => `${tests[response]} ${RESPONSE_LABELS[response]}`,
+    );
+    return `  ${name}: ${counts.length > 0 ? `of the tests that passed, ${counts.join(', ')}` : 'no test that passed bears on it'}\n`;
+  });
+  return lines.length > 0 ? `\n${lines.join('')}` : '';
+}
+
 function tally(findings: Finding[]): string {
   const counts = [...groupBy(findings, ({ code }) => code)].map(([code, some]) => plural(some.length, code, code));
   return counts.join(', ');
@@ -67,5 +80,5 @@ export function formatSummary(io: Io, matrix: Matrix): string {
     (met < sound ? ` (${sound - met} of them with findings)` : '');
   const counts = `${plural(total, 'requirement')}, ${plural(byStatus.tested, 'tested', 'tested')}${doubtful}`;
   const table = total > 0 ? formatTable(io, matrix) : '';
-  return `${paint(io, 'bold', printable(matrix.title))}: ${counts}\n${table}${formatRuns(matrix)}\n${formatOutcome(io, matrix)}`;
+  return `${paint(io, 'bold', printable(matrix.title))}: ${counts}\n${table}${formatRuns(matrix)}${formatControls(matrix)}\n${formatOutcome(io, matrix)}`;
 }

@@ -12,6 +12,8 @@ export interface CheckFlags {
   failOnMustGap?: boolean;
   /** False for `--no-results`. */
   results?: string[] | false;
+  /** False for `--no-control`. */
+  control?: string[] | false;
   all?: boolean;
   json?: boolean;
 }
@@ -22,8 +24,9 @@ export function resultSources(io: Io, project: Project, { results }: CheckFlags)
 
 export function runCheck(io: Io, project: Project, flags: CheckFlags): Promise<Matrix> {
   const results = resultSources(io, project, flags);
+  const controls = flags.control === false ? [] : flags.control?.map((text) => parseSource(text, io.cwd));
   return withProgress(io, (onProgress) =>
-    checkProject(project, { failOnMustGap: flags.failOnMustGap, results, onProgress }),
+    checkProject(project, { failOnMustGap: flags.failOnMustGap, results, controls, onProgress }),
   );
 }
 

@@ -12,6 +12,8 @@ export const FINDING_CODES = [
   'test-failed',
   'test-not-run',
   'vacuous-test',
+  'wrong-failure',
+  'test-not-reached',
   'flaky-test',
   'unreadable-test-file',
   'loose-covers',
@@ -21,7 +23,14 @@ export const FINDING_CODES = [
 ] as const;
 export type FindingCode = (typeof FINDING_CODES)[number];
 
-export const FROM_RESULTS: FindingCode[] = ['test-failed', 'test-not-run', 'vacuous-test', 'flaky-test'];
+export const FROM_RESULTS: FindingCode[] = [
+  'test-failed',
+  'test-not-run',
+  'vacuous-test',
+  'wrong-failure',
+  'test-not-reached',
+  'flaky-test',
+];
 
 export interface Finding {
   code: FindingCode;

@@ -1,7 +1,7 @@
 import type { Place, Status } from './entry.js';
 import type { Finding } from './finding.js';
 import type { LastChange, Level, Page, Requirement, Retired } from './requirement.js';
-import type { Evidence } from './result.js';
+import type { ControlResponse, Evidence } from './result.js';
 import type { Outcome, TestMark } from './test.js';
 
 /** A test that a requirement relies on. It has no `file` when the reference names no single test. */
@@ -12,6 +12,8 @@ export interface CitedTest extends Partial<Evidence> {
   mark?: TestMark;
   /** With results: what happened under each label. `outcome` and `message` sum that up. */
   runs?: Record<string, Evidence>;
+  /** For a test that passed: how it took each control that bears on the requirement. */
+  controls?: Record<string, ControlResponse>;
 }
 
 export interface MatrixRequirement extends Requirement {
@@ -79,6 +81,13 @@ export interface MatrixRun {
   passed: number;
 }
 
+export interface MatrixControl extends Pick<MatrixRun, 'label' | 'reports'> {
+  ids?: string[];
+  expect?: string;
+  /** How many cited tests took it in each way. */
+  tests: Record<ControlResponse, number>;
+}
+
 /** The result of a check. Every output renders this value and computes no status of its own. */
 export interface Matrix {
   version: 1;
@@ -86,6 +95,7 @@ export interface Matrix {
   specs: MatrixSpec[];
   /** Empty without results. */
   runs: MatrixRun[];
+  controls: MatrixControl[];
   /** By spec, then in the spec's own order. */
   requirements: MatrixRequirement[];
   summary: Summary;

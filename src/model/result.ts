@@ -46,3 +46,7 @@ export interface Run {
 export interface Evidence extends Pick<Result, 'message' | 'skippedFor'> {
   outcome: Outcome;
 }
+
+/** How a test that passes took a subject that is broken on purpose. Only `killed` speaks for the test. */
+export const CONTROL_RESPONSES = ['killed', 'survived', 'wrong-reason', 'not-reached'] as const;
+export type ControlResponse = (typeof CONTROL_RESPONSES)[number];

@@ -137,6 +137,26 @@ export const configSchema = fields({
       'Globs of the test reports, as a list or by label. The Markdown matrix never reads them.',
     ),
   ),
+  controls: v.optional(
+    documented(
+      v.record(
+        text,
+        fields({
+          results: v.optional(
+            documented(v.union([text, texts]), 'Globs of its reports, unless --control LABEL=GLOB gives them.'),
+          ),
+          ids: v.optional(
+            documented(
+              v.pipe(texts, v.nonEmpty('List at least one id, or leave it out.')),
+              'For a mutant: the only requirements that it breaks.',
+            ),
+          ),
+          expect: v.optional(documented(text, 'Text that the message of each failure must hold.')),
+        }),
+      ),
+      'By label: runs of the same tests against a subject that is broken on purpose.',
+    ),
+  ),
   check: v.optional(
     fields({
       levels: v.optional(documented(v.array(level), 'The levels at which unmapped and gap are findings.'), [...LEVELS]),

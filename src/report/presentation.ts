@@ -1,5 +1,6 @@
 import { groupBy } from '../model/collections.js';
 import type { CitedTest, Matrix, MatrixRequirement, MatrixSpec } from '../model/matrix.js';
+import type { ControlResponse } from '../model/result.js';
 import type { TestMark } from '../model/test.js';
 
 export type ListedPage = MatrixSpec['pages'][number] & { requirements: MatrixRequirement[] };
@@ -26,3 +27,11 @@ export function caveatOf(test: CitedTest): string | undefined {
   if (test.file === undefined) return 'missing or ambiguous';
   return test.mark && MARKS[test.mark];
 }
+
+/** What a test did with a control, in words that follow its name or a count. */
+export const RESPONSE_LABELS: Record<ControlResponse, string> = {
+  killed: 'caught it',
+  survived: 'passed there too',
+  'wrong-reason': 'failed for another reason',
+  'not-reached': 'did not run there',
+};

@@ -74,7 +74,13 @@ export function matchRuns({ tests, files, units }: Suite, runs: Run[]): Matched 
     runs,
     evidenceOf(test, label) {
       const run = judged.get(label);
-      return run?.evidence.get(test) ?? { outcome: 'not-run', message: loadFailure(test, run?.failures ?? [], units) };
+      // A test that only reports name may come from other reports than these.
+      return (
+        run?.evidence.get(reported.get(test.ref) ?? test) ?? {
+          outcome: 'not-run',
+          message: loadFailure(test, run?.failures ?? [], units),
+        }
+      );
     },
     clauses,
     reported: [...reported.values()],

@@ -8,19 +8,26 @@ import { readUnits } from './units.js';
 
 type Found = Awaited<ReturnType<typeof findTests>>;
 
-/** Finds the tests, and reads what happened to them. */
+/** Finds the tests, and reads what happened to them, with the real subject and with any controls. */
 export async function observeTests(
   project: Project,
   sources: ResultSource[],
   options: FindOptions,
-): Promise<Found & { results: Matched }> {
+  controlSources: ResultSource[] = [],
+): Promise<Found & { results: Matched; controlled?: Matched }> {
   const runs = await readRuns(project.root, sources, options.onProgress);
+  const controlRuns = await readRuns(project.root, controlSources, options.onProgress);
   let found = await findTests(project, options);
   // A result that does not name one file may be that of a namesake in any, and one with clauses that of an uncited test.
   const locate = locator(found.files);
-  const needsAll = runs.some(({ reports }) =>
+  const needsAll = [...runs, ...controlRuns].some(({ reports }) =>
     reports.some((report) => locate(report).some(({ files, result }) => !files || files.length > 1 || result.clauses)),
   );
   if (needsAll) found = await findTests(project, { ...options, citedBy: undefined });
-  return { ...found, results: matchRuns({ ...found, units: readUnits(project.root, found.tests) }, runs) };
+  const suite = { ...found, units: readUnits(project.root, found.tests) };
+  return {
+    ...found,
+    results: matchRuns(suite, runs),
+    controlled: controlRuns.length > 0 ? matchRuns(suite, controlRuns) : undefined,
+  };
 }

@@ -1,21 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { BASELINE, musts, project, ref, tested } from '../helpers/project.js';
-
-const CHILD = {
-  passed: '',
-  failed: '<failure message="boom"/>',
-  skipped: '<skipped/>',
-  flaky: '<flakyFailure message="once"/>',
-};
-
-/** A report as Vitest writes it, of tests in the group "wire". */
-function junit(outcomes, more = '') {
-  const cases = Object.entries(outcomes).map(
-    ([name, outcome]) =>
-      `<testcase classname="test/wire.test.ts" name="wire &gt; ${name}">${CHILD[outcome]}</testcase>`,
-  );
-  return `<testsuites><testsuite name="test/wire.test.ts">${cases.join('')}${more}</testsuite></testsuites>`;
-}
+import { CHILD, junit } from './junit.js';
 
 async function mapped(reports, options) {
   const box = await project(musts('open'), options);

@@ -1,5 +1,6 @@
 import type { CitedTest } from '../../../model/matrix.js';
-import { caveatOf, webAddress } from '../../presentation.js';
+import { DEFAULT_LABEL } from '../../../model/result.js';
+import { caveatOf, RESPONSE_LABELS, webAddress } from '../../presentation.js';
 import { hrefOf, permalink, rowsHref, specPageFile } from '../addresses.js';
 import { markup, prose, type Content, type Markup } from '../html.js';
 import { badge, outcomeBadge, sourceLink } from './badges.js';
@@ -23,8 +24,12 @@ export function testEvidence(test: CitedTest, { runs, filesUrl }: Surround, with
   const outcomes = Object.entries(test.runs ?? {}).map(([label, { outcome, skippedFor }]) => {
     return markup`<span class="run">${runs.length > 1 && `${label} `}${outcomeBadge(outcome)}${skippedFor && ` ${SKIPS[skippedFor]}`}</span>`;
   });
+  const controls = Object.entries(test.controls ?? {}).map(
+    ([label, response]) =>
+      markup`<span>control${label !== DEFAULT_LABEL && ` ${label}`}: ${RESPONSE_LABELS[response]}</span>`,
+  );
   const messages = new Set(Object.values(test.runs ?? {}).flatMap(({ message }) => message ?? []));
-  return markup`<span class="test-name">${title}</span><span class="test-meta">${outcomes}${caveat && badge('failed', caveat)}${
+  return markup`<span class="test-name">${title}</span><span class="test-meta">${outcomes}${controls}${caveat && badge('failed', caveat)}${
     inFile &&
     markup`<span class="path">${sourceLink(filesUrl, test, withFile ? `${test.file}:${test.line}` : `line ${test.line}`)}</span>`
   }</span>${[...messages].map((message) => markup`<pre class="message">${message}</pre>`)}`;

@@ -1,0 +1,90 @@
+import { describe, expect, it } from 'vitest';
+import { musts, project, tested } from '../helpers/project.js';
+import { junit } from './junit.js';
+
+const REAL = ['--results', 'real.xml'];
+
+async function controlled(control, config) {
+  const files = { 'real.xml': junit({ opens: 'passed', closes: 'passed' }), control };
+  const box = await project(musts('open', 'close'), { files });
+  box.map({ open: tested('opens'), close: tested('closes') });
+  if (config) box.write({ 'spec-matrix.json5': { ...box.readJson('spec-matrix.json5'), controls: config(box.ids) } });
+  return box;
+}
+
+describe('a control', () => {
+  it.each([
+    ['JUnit', junit({ opens: 'passed', closes: 'failed' })],
+    ['TAP', 'TAP version 13\n1..2\nok 1 - wire > opens\nnot ok 2 - wire > closes\n'],
+  ])('makes a test that passes there too vacuous, as %s', async (_format, control) => {
+    const { status, findings, rows, met, matrix } = await (
+      await controlled(control)
+    ).check(...REAL, '--control', 'control');
+    expect([status, findings, met, matrix.summary.passed]).toEqual([1, ['vacuous-test open'], ['close'], 1]);
+    expect([rows.open.verdict, rows.open.verdicts, rows.close.tests[0].controls]).toEqual([
+      'vacuous',
+      { default: 'vacuous' },
+      { default: 'killed' },
+    ]);
+    expect(matrix.controls[0].tests).toEqual({ killed: 1, survived: 1, 'wrong-reason': 0, 'not-reached': 0 });
+  });
+
+  it('leaves a family alone when one of its cases fails there', async () => {
+    const source = "describe('wire', () => it.each([1, 2])('size %i', () => {}));";
+    const files = {
+      'test/wire.test.ts': source,
+      'real.xml': junit({ 'size 1': 'passed', 'size 2': 'passed' }),
+      control: junit({ 'size 1': 'passed', 'size 2': 'failed' }),
+    };
+    const box = await project(musts('open'), { files });
+    box.map({ open: tested('size %i') });
+    expect((await box.check(...REAL, '--control', 'control')).met).toEqual(['open']);
+    expect((await box.check(...REAL, '--control', 'real.xml')).findings).toEqual(['vacuous-test open']);
+  });
+
+  it('is an error when it ran none of the cited tests, or has no results beside it', async () => {
+    const box = await controlled(junit({ other: 'failed', opens: 'skipped' }));
+    expect(await box.run('check', ...REAL, '--control', 'control')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('none of the cited tests'),
+    });
+    expect(await box.run('check', '--control', 'real.xml')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Add --results'),
+    });
+  });
+
+  it('can be in the baseline, until the test fails there', async () => {
+    const box = await controlled(junit({ opens: 'passed', closes: 'failed' }));
+    const findings = async (...flags) => (await box.check(...REAL, ...flags)).findings;
+    expect([await findings('--control', 'control', '--update-baseline'), await findings()]).toEqual([[], []]);
+    box.write({ control: junit({ closes: 'failed' }) });
+    expect(await findings('--control', 'control')).toEqual([]);
+    box.write({ control: junit({ opens: 'failed' }) });
+    expect(await findings('--control', 'control')).toEqual(['stale-baseline open']);
+  });
+});
+
+describe('a mutant', () => {
+  it.each([
+    ['failed', 'boom', 'killed', []],
+    ['passed', 'boom', 'survived', ['vacuous-test open']],
+    ['failed', 'timeout', 'wrong-reason', ['wrong-failure open']],
+    ['skipped', 'boom', 'not-reached', ['test-not-reached open']],
+  ])('is told apart when a test is %s there', async (outcome, expected, response, findings) => {
+    const config = (ids) => ({ m: { results: 'control', ids: [ids.open], expect: expected } });
+    const box = await controlled(junit({ opens: outcome, closes: 'passed' }), config);
+    const checked = await box.check(...REAL);
+    expect([checked.findings, checked.rows.open.tests[0].controls]).toEqual([findings, { m: response }]);
+    expect(checked.met).toEqual(response === 'killed' ? ['open', 'close'] : ['close']);
+    expect((await box.check(...REAL, '--no-control')).findings).toEqual([]);
+  });
+
+  it('is refused when it names no requirement', async () => {
+    const box = await controlled(junit({ opens: 'failed' }), () => ({ m: { ids: ['wire-00000000'] } }));
+    expect(await box.run('check', ...REAL, '--control', 'm=control')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('controls.m.ids'),
+    });
+  });
+});
