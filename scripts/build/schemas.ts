@@ -1,5 +1,8 @@
 import { join } from 'node:path';
 import { toJsonSchema } from '@valibot/to-json-schema';
+import { envelopeSchema } from '../../src/attest/envelope.js';
+import { statementSchema } from '../../src/attest/statement-schema.js';
+import { trustPolicySchema } from '../../src/attest/trust-policy.js';
 import { baselineSchema } from '../../src/check/baseline-file.js';
 import { formatJson, writeAtomically } from '../../src/files/write.js';
 import { mappingSchema } from '../../src/mapping/schema.js';
@@ -13,6 +16,9 @@ const SCHEMAS = {
   requirements: requirementsSchema,
   mapping: mappingSchema,
   baseline: baselineSchema,
+  attestation: envelopeSchema,
+  statement: statementSchema,
+  'trust-policy': trustPolicySchema,
 };
 
 /** Writes `schemas/`. A check that is code has no form in JSON Schema, and is left to the command. */

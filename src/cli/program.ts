@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { packageVersion } from '../files/package.js';
 import { InputError } from '../model/input-error.js';
+import { ATTEST_COMMANDS } from './attest-commands.js';
 import type { CommandDefinition } from './command.js';
 import { DAILY_COMMANDS } from './daily-commands.js';
 import { EDITING_COMMANDS } from './editing-commands.js';
@@ -13,6 +14,7 @@ export const COMMANDS: CommandDefinition[] = [
   ...UPGRADE_COMMANDS,
   ...EDITING_COMMANDS,
   ...DAILY_COMMANDS,
+  ...ATTEST_COMMANDS,
 ];
 
 export type Executable = 'spec-matrix' | 'extract-requirements';

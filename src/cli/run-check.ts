@@ -1,4 +1,4 @@
-import { checkProject } from '../check/check-project.js';
+import { checkProject, type CheckOptions } from '../check/check-project.js';
 import type { Matrix } from '../model/matrix.js';
 import type { Project } from '../project/project.js';
 import { configuredSources, parseSource, type ResultSource } from '../results/sources.js';
@@ -22,17 +22,26 @@ export function resultSources(io: Io, project: Project, { results }: CheckFlags)
   return results === false ? [] : (results?.map((text) => parseSource(text, io.cwd)) ?? configuredSources(project));
 }
 
-export function runCheck(io: Io, project: Project, flags: CheckFlags): Promise<Matrix> {
+export function checkOptions(io: Io, project: Project, flags: CheckFlags): CheckOptions {
   const results = resultSources(io, project, flags);
   const controls = flags.control === false ? [] : flags.control?.map((text) => parseSource(text, io.cwd));
-  return withProgress(io, (onProgress) =>
-    checkProject(project, { failOnMustGap: flags.failOnMustGap, results, controls, onProgress }),
-  );
+  return { failOnMustGap: flags.failOnMustGap, results, controls };
+}
+
+export function runCheck(io: Io, project: Project, flags: CheckFlags): Promise<Matrix> {
+  return withProgress(io, (onProgress) => checkProject(project, { ...checkOptions(io, project, flags), onProgress }));
+}
+
+/** The check with `identity`, for the outputs that show it. */
+export async function runIdentifiedCheck(io: Io, project: Project, flags: CheckFlags): Promise<Matrix> {
+  const { checkAndIdentify } = await import('../attest/identify.js');
+  const options = checkOptions(io, project, flags);
+  return (await withProgress(io, (onProgress) => checkAndIdentify(project, { ...options, onProgress }))).matrix;
 }
 
 /** Prints the findings and the summary, or with `--json` the whole matrix. */
 export function reportCheck(io: Io, project: Project, matrix: Matrix, { all = false, json }: CheckFlags): ExitStatus {
   if (json) printJson(io, matrix);
-  else io.stdout(formatFindings(io, project.root, matrix, all) + formatSummary(io, matrix));
+  else io.stdout(formatFindings(io, project.root, matrix, all) + formatSummary(io, matrix, all));
   return matrix.summary.errors > 0 ? EXIT.findings : EXIT.clean;
 }

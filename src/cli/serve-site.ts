@@ -11,7 +11,7 @@ import { listen } from '../report/site/serve/listen.js';
 import { respond, type Build } from '../report/site/serve/respond.js';
 import { EXIT, printJson, type ExitStatus, type Io } from './io.js';
 import { printError } from './print-error.js';
-import { reportCheck, resultSources, runCheck, type CheckFlags } from './run-check.js';
+import { reportCheck, resultSources, runIdentifiedCheck, type CheckFlags } from './run-check.js';
 
 const PAUSE_MILLISECONDS = 300;
 /** In a large project, looking for changes still takes no more than a tenth of the time. */
@@ -45,7 +45,7 @@ async function build(io: Io, flags: CheckFlags): Promise<Build> {
   const id = randomUUID();
   try {
     const project = loadProject(io.cwd);
-    const matrix = await runCheck(io, project, flags);
+    const matrix = await runIdentifiedCheck(io, project, flags);
     const files = await renderSite(project, matrix);
     if (!flags.json) reportCheck(io, project, matrix, flags);
     return { id, files };

@@ -2,6 +2,8 @@
 
 export const CONFIG_FILE = 'spec-matrix.json5';
 export const BASELINE_FILE = 'requirements/baseline.json';
+/** In the folder of a site: the list of its files. */
+export const SITE_MANIFEST_FILE = '.spec-matrix-site.json';
 
 export const pinFolder = (spec: string): string => `spec-sources/${spec}`;
 export const lockFile = (spec: string): string => `spec-sources/${spec}.lock.json`;

@@ -39,7 +39,7 @@ function formatOf(source: Source): Format {
 }
 
 /** The folder to read as mtest's, if this is a folder or one of the files of a run. */
-function mtestFolder(source: Source): Source | undefined {
+export function mtestFolder(source: Source): Source | undefined {
   const { path, file } = source;
   try {
     if (statSync(path).isDirectory()) return source;

@@ -3,7 +3,7 @@ import { plural } from '../../model/phrases.js';
 import { BASELINE_FILE } from '../../project/layout.js';
 import { loadProject } from '../../project/project.js';
 import type { ExitStatus, Io } from '../io.js';
-import { reportCheck, runCheck, type CheckFlags } from '../run-check.js';
+import { reportCheck, runCheck, runIdentifiedCheck, type CheckFlags } from '../run-check.js';
 
 interface Options extends CheckFlags {
   updateBaseline?: boolean;
@@ -20,5 +20,6 @@ export async function run(io: Io, options: Options): Promise<ExitStatus> {
     const counts = `${plural(accepted.length, 'finding')}: ${added} added, ${removed} removed`;
     if (!options.json) io.stdout(`${BASELINE_FILE} now holds ${counts}.\n\n`);
   }
-  return reportCheck(io, project, await runCheck(io, project, options), options);
+  const matrix = await (options.json ? runIdentifiedCheck : runCheck)(io, project, options);
+  return reportCheck(io, project, matrix, options);
 }

@@ -4,7 +4,7 @@ import { InputError } from '../../model/input-error.js';
 import { loadProject } from '../../project/project.js';
 import { writeProjectSite } from '../../report/site/write-site.js';
 import { printable, type ExitStatus, type Io } from '../io.js';
-import { reportCheck, runCheck, type CheckFlags } from '../run-check.js';
+import { reportCheck, runIdentifiedCheck, type CheckFlags } from '../run-check.js';
 
 interface SiteOptions extends CheckFlags {
   out?: string;
@@ -20,7 +20,7 @@ export async function run(io: Io, options: SiteOptions): Promise<ExitStatus> {
   if (options.port !== undefined) throw new InputError('--port is for serving the site.', { remedy: 'Add --serve.' });
   const project = loadProject(io.cwd);
   const out = options.out === undefined ? resolve(project.root, project.config.site.out) : resolve(io.cwd, options.out);
-  const matrix = await runCheck(io, project, options);
+  const matrix = await runIdentifiedCheck(io, project, options);
   const wanted = matrix.summary.errors === 0 || options.force;
   // Written first, so that a refusal is the one value of --json.
   if (wanted) await writeProjectSite(project, matrix, out);

@@ -7,8 +7,7 @@ import { normaliseLineEnds, readBytes, readTextIfExists } from '../../files/read
 import { explainSystemError } from '../../files/system-error.js';
 import { formatJson, writeAtomically } from '../../files/write.js';
 import { InputError } from '../../model/input-error.js';
-
-const MANIFEST_FILE = '.spec-matrix-site.json';
+import { SITE_MANIFEST_FILE } from '../../project/layout.js';
 
 const manifestSchema = fields({
   version: v.literal(1),
@@ -67,7 +66,7 @@ export function replaceOwnFiles(folder: string, files: Map<string, string>): voi
   if (existsSync(root) && !statSync(root).isDirectory()) {
     throw new InputError('The site needs a folder, and this is a file.', { file: root, remedy: 'Choose a folder.' });
   }
-  const manifest = join(root, MANIFEST_FILE);
+  const manifest = join(root, SITE_MANIFEST_FILE);
   const before = readManifest(manifest);
   const after: OwnFile[] = [];
   const changed = new Map<string, Buffer>();

@@ -1,0 +1,60 @@
+import { checkProject, type CheckOptions } from '../check/check-project.js';
+import type { CheckInputs } from '../check/inputs.js';
+import { compareText } from '../model/collections.js';
+import type { Identity } from '../model/identity.js';
+import type { Matrix } from '../model/matrix.js';
+import type { Project } from '../project/project.js';
+import { configuredControls } from '../results/controls.js';
+import { canonicalJson, digestOf, digestOfSet } from './digest.js';
+import { hashReports } from './report-digests.js';
+import { countsOf } from './result.js';
+import { scenarioOf } from './scenario.js';
+import type { Counts, Execution } from './statement-schema.js';
+import { readSubject } from './subject.js';
+
+export interface Identified {
+  matrix: Matrix & { identity: Identity };
+  counts: Counts;
+  execution: Execution | null;
+  /** The files that make the tree dirty, from the top of the repository. */
+  changed: string[];
+}
+
+export function executionDigestOf(
+  scenarioFingerprint: string,
+  execution: Execution | null,
+  counts: Counts,
+): string | null {
+  return execution && digestOf({ scenarioFingerprint, ...execution, counts });
+}
+
+/** Without messages, which may hold paths and times. The reports' own bytes bind those. */
+function verdictsDigest({ requirements }: Matrix): string {
+  return digestOfSet(
+    requirements.map(({ id, status, verdict, verdicts, met, tests }) => {
+      return { id, status, verdict, verdicts, met, tests: tests.map(({ ref, outcome }) => `${outcome} ${ref}`).sort() };
+    }),
+  );
+}
+
+/** The check, with the identity of what it checked. It runs git and reads each report twice, so it is the slower one. */
+export async function checkAndIdentify(project: Project, options: CheckOptions): Promise<Identified> {
+  const { results = [], controls = results.length > 0 ? configuredControls(project) : [] } = options;
+  let inputs!: CheckInputs;
+  const matrix = await checkProject(project, { ...options, controls, onInputs: (read) => (inputs = read) });
+  const hashed = [...(await hashReports('results', results)), ...(await hashReports('control', controls))];
+  const { subject, changed } = await readSubject(
+    project,
+    hashed.map(({ path }) => path),
+  );
+  const scenario = scenarioOf(project, subject, inputs, matrix);
+  const scenarioFingerprint = digestOf(scenario);
+  const reports = hashed
+    .map(({ role, label, sha256 }) => ({ role, label, sha256 }))
+    .sort((a, b) => compareText(canonicalJson(a), canonicalJson(b)));
+  const execution = matrix.runs.length > 0 ? { reports, verdicts: verdictsDigest(matrix) } : null;
+  const counts = countsOf(matrix);
+  const executionDigest = executionDigestOf(scenarioFingerprint, execution, counts);
+  const identity = { scenario, scenarioFingerprint, executionDigest };
+  return { matrix: { ...matrix, identity }, counts, execution, changed };
+}

@@ -1,0 +1,65 @@
+import type { FindingCode } from '../model/finding.js';
+import type { Scenario } from '../model/identity.js';
+import type { Matrix, MatrixRequirement } from '../model/matrix.js';
+import { plural } from '../model/phrases.js';
+import { isMust } from '../model/requirement.js';
+import type { Outcome } from '../model/test.js';
+import type { AttestedResult, Counts } from './statement-schema.js';
+
+/** These errors say that evidence is missing, not that it speaks against the subject. */
+const UNOBSERVED: FindingCode[] = ['test-not-run', 'test-not-reached'];
+
+/** All that the result depends on, so that a verifier can derive it again. */
+export function countsOf({ requirements, findings, summary }: Matrix): Counts {
+  const outcomes = new Map<Outcome, Set<string>>();
+  for (const { tests } of requirements) {
+    for (const { ref, outcome = 'not-run' } of tests)
+      outcomes.set(outcome, (outcomes.get(outcome) ?? new Set<string>()).add(ref));
+  }
+  const tests = (...wanted: Outcome[]): number =>
+    new Set(wanted.flatMap((outcome) => [...(outcomes.get(outcome) ?? [])])).size;
+  const musts = (...wanted: MatrixRequirement['status'][]): number =>
+    requirements.filter(({ level, status }) => isMust(level) && wanted.includes(status)).length;
+  const unobserved = findings.filter(({ severity, code }) => severity === 'error' && UNOBSERVED.includes(code)).length;
+  return {
+    requirements: summary.total,
+    byStatus: summary.byStatus,
+    passed: summary.passed ?? 0,
+    errors: summary.errors - unobserved,
+    unobservedErrors: unobserved,
+    baselined: summary.baselined,
+    failedTests: tests('failed', 'expected-failure'),
+    unobservedTests: tests('not-run', 'skipped'),
+    vacuousTests: tests('vacuous'),
+    flakyTests: tests('flaky'),
+    mustDeviations: musts('deviation'),
+    mustGaps: musts('gap', 'partial', 'unmapped'),
+  };
+}
+
+const some = (count: number, noun: string, rest: string): string[] =>
+  count > 0 ? [`${plural(count, noun)} ${rest}`] : [];
+
+/** The baseline excuses nothing here, and neither signature nor signer is an input. */
+export function resultOf(
+  counts: Counts,
+  { policy }: Scenario,
+  withResults: boolean,
+): { result: AttestedResult; reasons: string[] } {
+  const against = [
+    ...some(counts.errors, 'error', 'in the check'),
+    ...some(counts.failedTests, 'cited test', 'failed'),
+    ...some(counts.mustDeviations, 'MUST', 'knowingly not followed'),
+  ];
+  const missing = [
+    ...(withResults ? some(counts.unobservedTests, 'cited test', 'not observed') : ['no test results']),
+    ...(withResults && counts.passed === 0 ? ['no requirement passed a test'] : []),
+    ...some(counts.unobservedErrors, 'error', 'about a test that did not run'),
+    ...some(counts.vacuousTests, 'cited test', 'also passed against a broken subject'),
+    ...some(policy.controls.filter(({ skipped }) => skipped).length, 'configured control', 'left out'),
+    ...some(counts.mustGaps, 'MUST', 'not fully tested'),
+    ...some(counts.baselined, 'finding', 'accepted in the baseline'),
+  ];
+  const result = against.length > 0 ? 'FAIL' : missing.length > 0 ? 'INCOMPLETE' : 'PASS';
+  return { result, reasons: [...against, ...missing] };
+}

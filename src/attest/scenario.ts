@@ -1,0 +1,81 @@
+import { resolve } from 'node:path';
+import type { CheckInputs, SpecInputs } from '../check/inputs.js';
+import { normaliseLineEnds, readTextIfExists } from '../files/read.js';
+import { compareText } from '../model/collections.js';
+import { isStub, type Entry, type Rule } from '../model/entry.js';
+import type { Scenario } from '../model/identity.js';
+import type { Matrix } from '../model/matrix.js';
+import { LEVELS } from '../model/requirement.js';
+import type { Project } from '../project/project.js';
+import { controlOf } from '../results/controls.js';
+import { digestOf, digestOfSet } from './digest.js';
+
+/** These shape outputs, say where reports are, or have a field of their own. Any other setting counts. */
+const NOT_SETTINGS = ['$schema', 'title', 'specs', 'results', 'controls', 'check', 'mapping', 'matrix', 'site'];
+
+const sorted = (texts: Iterable<string>): string[] => [...new Set(texts)].sort(compareText);
+
+function meaningOf(item: Entry | Rule): unknown {
+  return { ...item, place: undefined, tests: item.tests && sorted(item.tests.map(({ ref }) => ref)) };
+}
+
+/** The order of rules decides which applies, while that of entries means nothing. A stub says nothing. */
+function mappingDigest({ mapping: { entries, rules }, shipped = [] }: SpecInputs): string {
+  return digestOf({
+    shipped: digestOfSet(shipped.flatMap(({ party, entries }) => entries.map((entry) => [party, meaningOf(entry)]))),
+    rules: rules.map(meaningOf),
+    entries: digestOfSet(entries.filter((entry) => !isStub(entry)).map(meaningOf)),
+  });
+}
+
+function requirementsDigest({ file }: SpecInputs): string {
+  return digestOfSet(
+    (file?.requirements ?? []).map(({ id, page, section, level, parties, text, context, anyOf }) => {
+      return { id, page, section, level, parties, text, context, anyOf };
+    }),
+  );
+}
+
+/** The official suite's file of expected failures is a baseline too. */
+function expectedFailures({ root, config }: Project): string[] {
+  const file = config.conformance?.expectedFailures;
+  return file === undefined ? [] : [normaliseLineEnds(readTextIfExists(resolve(root, file), file) ?? '')];
+}
+
+function controlsOf(project: Project, { controls, runs }: Matrix): Scenario['policy']['controls'] {
+  const applied = controls.map(({ label }) => label);
+  return sorted([...Object.keys(project.config.controls ?? {}), ...applied]).map((label) => {
+    const { ids, expect = null } = controlOf(project, label);
+    return { label, ids: ids ? sorted(ids) : null, expect, skipped: runs.length > 0 && !applied.includes(label) };
+  });
+}
+
+export function scenarioOf(
+  project: Project,
+  subject: Scenario['subject'],
+  { specs, tests, baseline, levels, failOnMustGap = false }: CheckInputs,
+  matrix: Matrix,
+): Scenario {
+  return {
+    version: 1,
+    subject,
+    specs: specs
+      .map((inputs) => ({
+        name: inputs.spec.name,
+        commit: inputs.file?.source.commit ?? null,
+        requirements: requirementsDigest(inputs),
+        mapping: mappingDigest(inputs),
+      }))
+      .sort((a, b) => compareText(a.name, b.name)),
+    covers: digestOfSet(tests.flatMap(({ ref, covers = [] }) => covers.map(({ id }) => [id, ref]))),
+    policy: {
+      levels: LEVELS.filter((level) => levels.includes(level)),
+      failOnMustGap,
+      baseline: digestOfSet([...baseline.map((item) => ({ ...item, line: undefined })), ...expectedFailures(project)]),
+      controls: controlsOf(project, matrix),
+      settings: digestOf(
+        Object.fromEntries(Object.entries(project.config).filter(([name]) => !NOT_SETTINGS.includes(name))),
+      ),
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { resolve } from 'node:path';
+import { envelopeOf, isAttestation } from '../../attest/envelope.js';
+import { checkAndIdentify } from '../../attest/identify.js';
+import { keyIdOf, readKey } from '../../attest/keys.js';
+import { resultOf } from '../../attest/result.js';
+import { statementOf } from '../../attest/statement.js';
+import { relativePath } from '../../files/paths.js';
+import { readBytesIfExists } from '../../files/read.js';
+import { formatJson, writeAtomically } from '../../files/write.js';
+import { InputError } from '../../model/input-error.js';
+import { loadProject } from '../../project/project.js';
+import { EXIT, printable, printJson, type ExitStatus, type Io } from '../io.js';
+import { formatAttested } from '../print-attestation.js';
+import { withProgress } from '../progress.js';
+import { checkOptions, type CheckFlags } from '../run-check.js';
+
+interface Options extends CheckFlags {
+  key?: string;
+  signer?: string;
+  out?: string;
+}
+
+export async function run(io: Io, options: Options): Promise<ExitStatus> {
+  if (options.signer !== undefined && options.key === undefined)
+    throw new InputError('A name without a signature says nothing.', { remedy: 'Add --key, or leave out --signer.' });
+  const key = options.key === undefined ? undefined : readKey('private', io.cwd, options.key);
+  const project = loadProject(io.cwd);
+  const out = options.out === undefined ? resolve(project.root, 'attestation.json') : resolve(io.cwd, options.out);
+  const file = relativePath(io.cwd, out);
+  const old = readBytesIfExists(out, file);
+  if (old?.length && !isAttestation(old.toString())) {
+    const remedy = 'Move it, or choose another path with --out.';
+    throw new InputError('The attestation would overwrite this file, which is none.', { file, remedy });
+  }
+
+  const identified = await withProgress(io, (onProgress) =>
+    checkAndIdentify(project, { ...checkOptions(io, project, options), onProgress }),
+  );
+  const statement = statementOf(identified, key ? { keyid: keyIdOf(key), name: options.signer || null } : null);
+  writeAtomically(out, formatJson(envelopeOf(statement, key)), file);
+
+  const { predicate } = statement;
+  const { changed, matrix } = identified;
+  const { result, reasons } = resultOf(predicate.counts, predicate.scenario, predicate.execution !== null);
+  if (options.json) printJson(io, { version: 1, file, result, reasons, changed, predicate, notice: predicate.notice });
+  else {
+    const hint = matrix.summary.errors > 0 ? ' `spec-matrix check` with the same reports lists the errors.' : '';
+    io.stdout(`${formatAttested(io, predicate, reasons, changed)}Wrote ${printable(file)}.${hint}\n`);
+  }
+  return result === 'PASS' ? EXIT.clean : EXIT.findings;
+}

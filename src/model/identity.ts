@@ -1,0 +1,32 @@
+import type { Level } from './requirement.js';
+
+/** What was tested. It holds no time, host or path. A digest is the SHA-256 of RFC 8785 JSON, in hex. */
+export interface Scenario {
+  version: 1;
+  /** Both are null outside git. */
+  subject: { commit: string | null; clean: boolean | null };
+  /** `requirements` and `mapping` are digests. A local spec has no commit. */
+  specs: { name: string; commit: string | null; requirements: string; mapping: string }[];
+  /** The digest of the tests' `@covers` marks. */
+  covers: string;
+  policy: {
+    levels: Level[];
+    failOnMustGap: boolean;
+    /** The digest of the accepted findings. */
+    baseline: string;
+    /** `skipped` means that it is configured, and that results were judged without it. */
+    controls: { label: string; ids: string[] | null; expect: string | null; skipped: boolean }[];
+    /** The digest of the other settings that bear on the check. */
+    settings: string;
+  };
+}
+
+export interface Identity {
+  scenario: Scenario;
+  scenarioFingerprint: string;
+  /** Binds the fingerprint to the reports and the verdicts. Null without results. */
+  executionDigest: string | null;
+}
+
+export const SELF_ASSESSMENT =
+  'This is a self-assessment by the project. It is neither a certification nor a claim of MCP-RES conformance.';

@@ -1,0 +1,92 @@
+import { describe, expect, it } from 'vitest';
+import { because, tested } from '../helpers/project.js';
+import { junit } from '../results/junit.js';
+import { commit, FAILING, keyPair, PASSING, RESULTS, signed, wire } from './attested.js';
+
+const UNSEEN = junit({ opens: 'passed' });
+const BASELINED = '1 finding accepted in the baseline';
+
+describe('attest', () => {
+  it('writes an in-toto statement in a DSSE envelope, the same each time', async () => {
+    const box = await wire();
+    const head = commit(box);
+    const { status, stdout } = await box.run('attest', ...RESULTS);
+    const envelope = box.readJson('attestation.json');
+    const { identity } = (await box.check(...RESULTS)).matrix;
+    expect([status, envelope.payloadType, envelope.signatures]).toEqual([0, 'application/vnd.in-toto+json', []]);
+    expect(JSON.parse(Buffer.from(envelope.payload, 'base64').toString())).toMatchObject({
+      _type: 'https://in-toto.io/Statement/v1',
+      subject: [
+        { name: 'scenario', digest: { sha256: identity.scenarioFingerprint } },
+        { name: 'execution', digest: { sha256: identity.executionDigest } },
+        { name: 'Acme', digest: { gitCommit: head } },
+      ],
+      predicateType: 'urn:spec-matrix:attestation:v1',
+      predicate: { ...identity, result: 'PASS', signer: null, notice: expect.stringContaining('self-assessment') },
+    });
+    expect(stdout).toContain('neither a certification nor a claim of MCP-RES conformance');
+    await box.run('attest', ...RESULTS);
+    expect(box.readJson('attestation.json')).toEqual(envelope);
+  });
+
+  it.each([
+    ['a failure', { report: FAILING }, 'FAIL', ['1 error in the check', '1 cited test failed']],
+    ['a baselined failure', { report: FAILING, accept: true }, 'FAIL', ['1 cited test failed', BASELINED]],
+    ['a MUST deviation', { close: because('deviation') }, 'FAIL', ['1 MUST knowingly not followed']],
+    ['a gap', { close: because('gap') }, 'FAIL', ['1 error in the check', '1 MUST not fully tested']],
+    ['a baselined gap', { close: because('gap'), accept: true }, 'INCOMPLETE', ['1 MUST not fully tested', BASELINED]],
+    [
+      'an unchecked level',
+      { close: because('gap'), config: { check: { levels: [] } } },
+      'INCOMPLETE',
+      ['1 MUST not fully tested'],
+    ],
+    ['no results', { flags: [] }, 'INCOMPLETE', ['no test results']],
+    [
+      'an unobserved test',
+      { report: UNSEEN },
+      'INCOMPLETE',
+      ['1 cited test not observed', '1 error about a test that did not run'],
+    ],
+    [
+      'a baselined unobserved test',
+      { report: UNSEEN, accept: true },
+      'INCOMPLETE',
+      ['1 cited test not observed', BASELINED],
+    ],
+    ['nothing tested', { open: because('n/a'), close: because('n/a') }, 'INCOMPLETE', ['no requirement passed a test']],
+    ['a control left out', { config: { controls: { mutant: {} } } }, 'INCOMPLETE', ['1 configured control left out']],
+  ])('gives no PASS for %s', async (_what, given, result, reasons) => {
+    const { report = PASSING, open = tested('opens'), close = tested('closes'), flags = RESULTS } = given;
+    const box = await wire(report, given.config);
+    box.map({ open, close });
+    if (given.accept) expect((await box.run('check', ...flags, '--update-baseline')).status).toBe(0);
+    expect(await box.run('attest', ...flags, '--json')).toMatchObject({ status: 1, json: { result, reasons } });
+    expect(await box.run('verify', 'attestation.json', '--json')).toMatchObject({
+      status: 1,
+      json: { result, reasons },
+    });
+  });
+
+  it('never shows or stores the private key', async () => {
+    const { box, key, attested } = await signed();
+    const refused = [
+      await box.run('attest', '--key', `-----BEGIN PRIVATE KEY-----\n${key.secret}\n-----END PRIVATE KEY-----`),
+      await box.run('attest', '--key', key.public),
+      await box.run('attest', '--key', keyPair('ed448').private),
+      await box.run('verify', 'attestation.json', '--key', key.private),
+      await box.run('verify', key.private),
+    ];
+    expect(refused.map(({ status }) => status)).toEqual([2, 2, 2, 2, 2]);
+    const { payload } = box.readJson('attestation.json');
+    const shown = [attested, ...refused].map(({ output }) => output);
+    expect([...shown, box.read('attestation.json'), atob(payload)].join()).not.toContain(key.secret);
+  });
+
+  it('overwrites nothing but an attestation, and takes no name without a key', async () => {
+    const box = await wire();
+    expect((await box.run('attest', ...RESULTS, '--out', 'junit.xml')).status).toBe(2);
+    expect((await box.run('attest', ...RESULTS, '--signer', 'Release CI')).status).toBe(2);
+    expect([box.read('junit.xml'), box.exists('attestation.json')]).toEqual([PASSING, false]);
+  });
+});

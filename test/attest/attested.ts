@@ -1,0 +1,45 @@
+import { execFileSync } from 'node:child_process';
+import { generateKeyPairSync } from 'node:crypto';
+import { musts, project, tested } from '../helpers/project.js';
+import { sandbox } from '../helpers/sandbox.js';
+import { junit } from '../results/junit.js';
+
+export const RESULTS = ['--results', 'junit.xml'];
+export const PASSING = junit({ opens: 'passed', closes: 'passed' });
+export const FAILING = junit({ opens: 'passed', closes: 'failed' });
+
+export function git(box, ...args) {
+  const settings = ['user.name=test', 'user.email=test@example.com', 'commit.gpgsign=false'];
+  const flags = settings.flatMap((setting) => ['-c', setting]);
+  return execFileSync('git', [...flags, ...args], { cwd: box.root, encoding: 'utf8', stdio: 'pipe' }).trim();
+}
+
+export function commit(box) {
+  git(box, 'init', '-q');
+  git(box, 'add', '--', '.', ':!junit.xml');
+  git(box, 'commit', '-q', '--allow-empty', '-m', 'Work');
+  return git(box, 'rev-parse', 'HEAD');
+}
+
+/** A project whose two MUSTs are tested, with a report. */
+export async function wire(report = PASSING, config = {}) {
+  const box = await project(musts('open', 'close'), { config, files: { 'junit.xml': report } });
+  box.map({ open: tested('opens'), close: tested('closes') });
+  return box;
+}
+
+/** The files of a new key, outside any project. */
+export function keyPair(type = 'ed25519') {
+  const { privateKey, publicKey } = generateKeyPairSync(type, {
+    privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
+    publicKeyEncoding: { type: 'spki', format: 'pem' },
+  });
+  const box = sandbox({ private: privateKey, public: publicKey });
+  return { private: box.path('private'), public: box.path('public'), secret: privateKey.split('\n')[1] };
+}
+
+export async function signed(report = PASSING) {
+  const [box, key] = [await wire(report), keyPair()];
+  const attested = await box.run('attest', ...RESULTS, '--key', key.private, '--signer', 'Release CI');
+  return { box, key, attested, keyid: box.readJson('attestation.json').signatures[0].keyid };
+}
