@@ -3,7 +3,12 @@ import { globSync } from 'tinyglobby';
 import { sha256 } from '../../src/files/hash.js';
 import { packageFile } from '../../src/files/package.js';
 
-const SOURCES = ['{src,scripts,site,templates}/**', 'astro.config.mjs', 'tsconfig*.json', 'package{,-lock}.json'];
+const SOURCES = [
+  '{src,scripts,site,templates,mappings}/**',
+  'astro.config.mjs',
+  'tsconfig*.json',
+  'package{,-lock}.json',
+];
 
 /** A hash of all that the build reads. */
 export function sourceHash(): string {

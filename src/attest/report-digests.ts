@@ -43,7 +43,7 @@ async function hashReport(path: string): Promise<string> {
 
 /** The files and folders that are read for a source. One file of an mtest run brings its whole folder. */
 export async function reportPaths(source: ResultSource): Promise<string[]> {
-  return (await pathsOf(source)).paths.map((path) => mtestFolder({ path, file: path })?.path ?? path);
+  return (await pathsOf(source)).map((path) => mtestFolder({ path, file: path })?.path ?? path);
 }
 
 export async function hashReports(role: ReportDigest['role'], sources: ResultSource[]): Promise<HashedReport[]> {

@@ -3,7 +3,10 @@ import type { Requirement } from '../model/requirement.js';
 import type { Claim, Claims } from './claim.js';
 
 const hasEntry = (claim: Claim): boolean =>
-  claim.origin === 'entry' || claim.origin === 'covers' || !!(claim.sameAs ?? claim.awaitsReview ?? claim.broken);
+  claim.origin === 'entry' ||
+  claim.origin === 'covers' ||
+  claim.origin === 'shipped' ||
+  !!(claim.sameAs ?? claim.awaitsReview ?? claim.broken);
 
 /** New claims for the alternatives with no entry: `n/a` once another of their group is tested, with no finding. */
 export function excuseAlternatives(requirements: Requirement[], claimOf: (id: string) => Claim | undefined): Claims {

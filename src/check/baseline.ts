@@ -10,6 +10,7 @@ export type Listed = Accepted & { line?: number };
 const NEVER_ACCEPTED: FindingCode[] = [
   'pin-mismatch',
   'out-of-date',
+  'suite-version',
   'duplicate-id',
   'invalid-entry',
   'stale-baseline',

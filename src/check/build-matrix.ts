@@ -4,6 +4,7 @@ import type { Requirement } from '../model/requirement.js';
 import { isPass } from '../results/outcomes.js';
 import type { Claim, Claims } from './claim.js';
 import { collectFindings } from './collect-findings.js';
+import { summariseConformance } from './conformance.js';
 import { summariseControls } from './controls.js';
 import { fatesOf } from './fates.js';
 import type { CheckInputs, SpecInputs } from './inputs.js';
@@ -115,6 +116,7 @@ export function buildMatrix(inputs: CheckInputs): Matrix {
     specs,
     runs,
     controls: summariseControls(inputs, requirements),
+    conformance: summariseConformance(inputs, requirements),
     requirements,
     summary: summarise({ runs, requirements, findings, baselined }),
     findings,

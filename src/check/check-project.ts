@@ -10,10 +10,12 @@ import { isPinned, type Project, type Spec } from '../project/project.js';
 import { readRequirements } from '../project/requirements-file.js';
 import { configuredControls, controlOf, controlWithoutResults } from '../results/controls.js';
 import type { ResultSource } from '../results/sources.js';
+import { inspectSuites, shippedMappings, suiteOf } from '../results/suites.js';
 import { findTests } from '../tests/find.js';
 import { readBaseline } from './baseline-file.js';
 import { buildMatrix } from './build-matrix.js';
-import type { SpecInputs } from './inputs.js';
+import { readConformance } from './conformance.js';
+import type { CheckInputs, SpecInputs } from './inputs.js';
 
 export interface CheckOptions {
   /** Fail on a MUST or MUST NOT that nothing checks, whatever the baseline and `check.levels` allow. */
@@ -22,6 +24,8 @@ export interface CheckOptions {
   /** Results against subjects that are broken on purpose. By default, the configured ones whenever there are results. */
   controls?: ResultSource[];
   onProgress?: (step: string) => void;
+  /** Receives all that the check read. */
+  onInputs?: (inputs: CheckInputs) => void;
 }
 
 /** Pages that differ from the lock are not the spec, so the stored requirements stand in for them. */
@@ -56,6 +60,7 @@ export async function checkProject(
     results = [],
     controls = results.length > 0 ? configuredControls(project) : [],
     onProgress,
+    onInputs,
   }: CheckOptions = {},
 ): Promise<Matrix> {
   if (controls.length > 0 && results.length === 0) throw controlWithoutResults();
@@ -63,15 +68,17 @@ export async function checkProject(
   const specs: (SpecInputs & { findings: Finding[] })[] = [];
   for (const spec of project.specs) {
     const mapping = await readMapping(project, spec);
+    const shipped = await shippedMappings(project, spec);
     const { file, findings } = await readSpec(project, spec, onProgress);
-    specs.push({ spec, folder: folderOf(project, spec), file, mapping, findings });
+    specs.push({ spec, folder: folderOf(project, spec), file, mapping, shipped, findings });
   }
-  const search = { citedBy: referencesIn(specs), onProgress };
+  const cited = referencesIn(specs);
+  const search = { citedBy: cited.filter((ref) => !suiteOf(ref)), onProgress };
   const found =
     results.length > 0
       ? await (await import('../results/observe.js')).observeTests(project, results, search, controls)
       : { ...(await findTests(project, search)), results: undefined, controlled: undefined };
-  return buildMatrix({
+  const inputs: CheckInputs = {
     title: project.config.title,
     specs,
     tests: found.tests,
@@ -80,9 +87,16 @@ export async function checkProject(
       matched: found.controlled,
       controls: found.controlled.runs.map(({ label }) => controlOf(project, label)),
     },
-    findings: [...specs.flatMap(({ findings }) => findings), ...found.findings],
+    findings: [
+      ...specs.flatMap(({ findings }) => findings),
+      ...(await inspectSuites(project, cited)),
+      ...found.findings,
+    ],
+    conformance: await readConformance(project),
     baseline,
     levels: project.config.check.levels,
     failOnMustGap,
-  });
+  };
+  onInputs?.(inputs);
+  return buildMatrix(inputs);
 }

@@ -3,6 +3,8 @@ import type { Finding } from '../model/finding.js';
 import type { CitedTest } from '../model/matrix.js';
 import type { Test, TestMark } from '../model/test.js';
 import type { Matched } from '../results/match.js';
+import type { OutsideSuite, SuiteLookup } from '../results/outside-suite.js';
+import { suiteOf } from '../results/suites.js';
 import { indexTests, resolveReference } from '../tests/resolve.js';
 import type { Challenge } from './controls.js';
 import { evidenceFor, type Problem } from './test-evidence.js';
@@ -63,19 +65,28 @@ function missing(ref: string, suggestions: Test[]): Lookup {
   };
 }
 
+/** What a run reported exists. Otherwise the suite says, and a doubt that it has is left to the results if any. */
+function inSuite(suite: OutsideSuite, ref: string, isReported: boolean, withResults: boolean): Lookup {
+  const { test, problem }: SuiteLookup = isReported ? { test: suite.testOf(ref) } : suite.lookUp(ref);
+  const severity = test ? 'warning' : 'error';
+  const problems: Problem[] = problem && !(test && withResults) ? [{ code: 'missing-test', severity, ...problem }] : [];
+  return { test: { ref, file: test?.file }, problems, declared: test };
+}
+
 export function citer(all: Test[], results?: Matched, challenge?: Challenge): Cite {
-  const index = indexTests(all);
+  const index = indexTests(all.filter(({ ref }) => !suiteOf(ref)));
+  const reported = new Set(results?.reported.map(({ ref }) => ref));
   const lookups = new Map<string, Lookup>();
-  const lookUp = (ref: string): Lookup => {
+  const inSources = (ref: string): Lookup => {
     const result = resolveReference(index, ref);
-    const lookup =
-      result.kind === 'found'
-        ? found(result.test)
-        : result.kind === 'ambiguous'
-          ? ambiguous(ref, result.candidates)
-          : missing(ref, result.suggestions);
+    if (result.kind === 'found') return { ...found(result.test), declared: result.test };
+    return result.kind === 'ambiguous' ? ambiguous(ref, result.candidates) : missing(ref, result.suggestions);
+  };
+  const lookUp = (ref: string): Lookup => {
+    const suite = suiteOf(ref);
+    const lookup = suite ? inSuite(suite, ref, reported.has(ref), results !== undefined) : inSources(ref);
     if (!results) return lookup;
-    const declared = result.kind === 'found' ? result.test : undefined;
+    const { declared } = lookup;
     const { fields, problems } = evidenceFor(declared, results);
     return { test: { ...lookup.test, ...fields }, problems: [...lookup.problems, ...problems], declared };
   };

@@ -4,6 +4,7 @@ import { FINDING_CODES, type Finding, type FindingCode } from '../model/finding.
 import type { Matrix } from '../model/matrix.js';
 import { applyBaseline } from './baseline.js';
 import type { Claims } from './claim.js';
+import { applyExpectedFailures } from './conformance.js';
 import { evaluatedBy } from './evaluated.js';
 import { presentId, type FateOf } from './fates.js';
 import { gapFinding, mustGapCodes } from './gaps.js';
@@ -44,9 +45,8 @@ export function collectFindings(
   }
 
   // The flag acts after the baseline, so that it never changes what is stale.
-  const { findings, baselined } = applyBaseline(all, inputs.baseline, evaluatedBy(inputs, claims), (id) =>
-    presentId(id, fateOf),
-  );
+  const accepted = applyBaseline(all, inputs.baseline, evaluatedBy(inputs, claims), (id) => presentId(id, fateOf));
+  const { findings, baselined } = applyExpectedFailures(inputs, accepted);
   const isForced = ({ id, successor, code }: Finding): boolean =>
     [id, successor].some((about) => inexcusable.get(about)?.includes(code));
   return {

@@ -9,6 +9,7 @@ import { idHinter } from './id-hints.js';
 import type { CheckInputs } from './inputs.js';
 import { addNamings, namingsFrom, namingsIn } from './named-by-tests.js';
 import { followSameAs } from './same-as.js';
+import { shipmentsOf, withShipment } from './shipped-claims.js';
 
 /** The final claim of every requirement. `findings` holds those that belong to no requirement's claim. */
 export function settleClaims(inputs: CheckInputs, fateOf: FateOf): { claims: Claims; findings: Finding[] } {
@@ -32,11 +33,22 @@ export function settleClaims(inputs: CheckInputs, fateOf: FateOf): { claims: Cla
 
   const unnamed = addNamings(claims, [...namingsIn(tests), ...namingsFrom(results?.clauses ?? [], specs)], lookups);
 
+  const { shipments, findings: unshipped } = shipmentsOf(specs, fateOf);
+  const addShipments = (followsAnother: boolean): void =>
+    shipments.forEach((shipment, id) => {
+      const claim = claims.get(id);
+      if (claim && (claim.sameAs !== undefined) === followsAnother)
+        claims.set(id, withShipment(claim, shipment, lookups.cite));
+    });
+  addShipments(false);
+
   // An alternative may be tested through sameAs, and sameAs may lead to an excused alternative: so it is followed twice.
   const followed = followSameAs(claims, { ...lookups, hint: () => '' });
   for (const { file } of specs) {
     adopt(excuseAlternatives(file?.requirements ?? [], (id) => followed.get(id) ?? claims.get(id)));
   }
   adopt(followSameAs(claims, { ...lookups, hint: idHinter(ids) }));
-  return { claims, findings: [...findings, ...unnamed] };
+  // Whether an entry with sameAs relies on its own shipped tests depends on the status that it took on.
+  addShipments(true);
+  return { claims, findings: [...findings, ...unnamed, ...unshipped] };
 }

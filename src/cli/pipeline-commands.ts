@@ -74,12 +74,17 @@ export const PIPELINE_COMMANDS: CommandDefinition[] = [
       { flags: '--dir <dir>', help: 'pages in this repository, in place of --repo' },
       { flags: '--name <name>', help: 'the name of the spec, which starts its ids' },
       { flags: '--exclude <glob>', help: 'pages to leave out', repeatable: true },
+      {
+        flags: '--conformance <legs>',
+        help: 'start from the mappings of the official MCP suite: server,client,authorization',
+      },
       { flags: '--no-sentences', help: 'keep the sentences out of the comments of the mapping' },
       JSON_OPTION,
     ],
     examples: [
       ['mcp', 'the latest revision of the Model Context Protocol'],
       ['mcp@2025-11-25', 'an earlier one'],
+      ['mcp --conformance server,client', 'with what the official suite checks already mapped'],
       ['--repo https://example.com/wire.git --ref v1 --path spec', 'any spec in git'],
       ['--dir docs/wire', 'a spec in this repository'],
     ],

@@ -13,6 +13,7 @@ const ORIGINS: Record<string, string> = {
   entry: 'its entry',
   covers: 'a test that names it',
   rule: 'a rule',
+  shipped: 'a shipped, model-labelled mapping',
   'any-of': 'a tested alternative',
 };
 
@@ -54,7 +55,7 @@ function formatMapping(io: Io, root: string, requirement: MatrixRequirement, sha
   ];
   const cited = tests.map((test) => {
     const caveat = caveatOf(test);
-    const address = test.file ? `    ${formatAddress(io, root, test.file, test.line)}\n` : '';
+    const address = test.file && test.line ? `    ${formatAddress(io, root, test.file, test.line)}\n` : '';
     const runs = Object.entries(test.runs ?? {}).map(([label, { outcome, message }]) => {
       const parts = [label === DEFAULT_LABEL ? undefined : label, outcome, message?.trim().split('\n')[0]];
       return `    ${oneLine(parts.filter(Boolean).join(': '))}\n`;

@@ -7,6 +7,7 @@ import { LEVELS } from '../model/requirement.js';
 import { CONTROL_RESPONSES, DEFAULT_LABEL } from '../model/result.js';
 import { RESPONSE_LABELS } from '../report/presentation.js';
 import { paint, printable, type Io } from './io.js';
+import { formatConformance } from './print-conformance.js';
 
 function formatTable(io: Io, { summary }: Matrix): string {
   const statuses = STATUSES.filter((status) => status === 'tested' || summary.byStatus[status] > 0);
@@ -72,7 +73,7 @@ function formatOutcome(io: Io, { summary, findings, baselined }: Matrix): string
 }
 
 /** Totals by level and status, then whether the check passed. */
-export function formatSummary(io: Io, matrix: Matrix): string {
+export function formatSummary(io: Io, matrix: Matrix, all = false): string {
   const { total, met, passed, byStatus } = matrix.summary;
   const sound = passed ?? byStatus.tested;
   const doubtful =
@@ -80,5 +81,5 @@ export function formatSummary(io: Io, matrix: Matrix): string {
     (met < sound ? ` (${sound - met} of them with findings)` : '');
   const counts = `${plural(total, 'requirement')}, ${plural(byStatus.tested, 'tested', 'tested')}${doubtful}`;
   const table = total > 0 ? formatTable(io, matrix) : '';
-  return `${paint(io, 'bold', printable(matrix.title))}: ${counts}\n${table}${formatRuns(matrix)}${formatControls(matrix)}\n${formatOutcome(io, matrix)}`;
+  return `${paint(io, 'bold', printable(matrix.title))}: ${counts}\n${table}${formatRuns(matrix)}${formatControls(matrix)}${formatConformance(matrix, all)}\n${formatOutcome(io, matrix)}`;
 }

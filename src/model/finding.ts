@@ -1,6 +1,7 @@
 export const FINDING_CODES = [
   'pin-mismatch',
   'out-of-date',
+  'suite-version',
   'invalid-entry',
   'duplicate-id',
   'stale-id',

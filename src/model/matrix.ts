@@ -1,5 +1,7 @@
+import type { ConformanceSummary } from './conformance.js';
 import type { Place, Status } from './entry.js';
 import type { Finding } from './finding.js';
+import type { Identity } from './identity.js';
 import type { LastChange, Level, Page, Requirement, Retired } from './requirement.js';
 import type { ControlResponse, Evidence } from './result.js';
 import type { Outcome, TestMark } from './test.js';
@@ -22,7 +24,7 @@ export interface MatrixRequirement extends Requirement {
   url?: string;
   status: Status;
   /** What gave the status; absent when `unmapped`. */
-  origin?: 'entry' | 'covers' | 'rule' | 'any-of';
+  origin?: 'entry' | 'covers' | 'rule' | 'shipped' | 'any-of';
   /** Where its entry, stub or rule stands. */
   mappedAt?: Place;
   reason?: string;
@@ -96,10 +98,14 @@ export interface Matrix {
   /** Empty without results. */
   runs: MatrixRun[];
   controls: MatrixControl[];
+  /** With results of the official MCP suite. */
+  conformance?: ConformanceSummary;
   /** By spec, then in the spec's own order. */
   requirements: MatrixRequirement[];
   summary: Summary;
   findings: Finding[];
   /** Findings that the baseline accepts. They do not fail the check. */
   baselined: Finding[];
+  /** Only in `check --json`, the site and the library, since it takes git. */
+  identity?: Identity;
 }

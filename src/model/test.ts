@@ -44,3 +44,6 @@ export interface Test extends Declaration {
 /** Worst first. */
 export const OUTCOMES = ['failed', 'expected-failure', 'vacuous', 'not-run', 'skipped', 'flaky', 'passed'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
+
+/** The `file` of a test from an outside suite is no path, but the start of its reference: `conformance:server`. */
+export const isSuiteFile = (file: string): boolean => /^[a-z]{2,}:[a-z]*$/.test(file);

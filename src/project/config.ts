@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { fields } from '../files/data-file.js';
+import { LEGS } from '../model/conformance.js';
 import { LEVELS } from '../model/requirement.js';
 import { levelNamed } from './level-names.js';
 
@@ -156,6 +157,26 @@ export const configSchema = fields({
       ),
       'By label: runs of the same tests against a subject that is broken on purpose.',
     ),
+  ),
+  conformance: v.optional(
+    fields({
+      legs: v.optional(
+        documented(
+          v.array(v.picklist(LEGS, `The legs are ${LEGS.join(', ')}.`), `Write it as a list, such as ['server'].`),
+          'The legs of the official MCP suite whose shipped mappings count.',
+        ),
+      ),
+      revision: v.optional(
+        documented(
+          v.pipe(text, v.regex(/^\d{4}-\d\d-\d\d$/, 'Write a revision such as 2026-07-28.')),
+          'The revision that the suite runs. By default, the one that the spec names.',
+        ),
+      ),
+      version: v.optional(
+        documented(text, 'The version of the suite that workflows must run. By default, that of the stored list.'),
+      ),
+      expectedFailures: v.optional(documented(text, 'The YAML file of expected failures that the suite reads.')),
+    }),
   ),
   check: v.optional(
     fields({

@@ -1,6 +1,7 @@
 import type { Project } from '../project/project.js';
 import { findTests, type FindOptions } from '../tests/find.js';
 import { locator } from './locate.js';
+import { matchSuites, withoutSuites } from './match-suites.js';
 import { matchRuns, type Matched } from './match.js';
 import { readRuns } from './read-runs.js';
 import type { ResultSource } from './sources.js';
@@ -20,14 +21,17 @@ export async function observeTests(
   let found = await findTests(project, options);
   // A result that does not name one file may be that of a namesake in any, and one with clauses that of an uncited test.
   const locate = locator(found.files);
-  const needsAll = [...runs, ...controlRuns].some(({ reports }) =>
+  const needsAll = withoutSuites([...runs, ...controlRuns]).some(({ reports }) =>
     reports.some((report) => locate(report).some(({ files, result }) => !files || files.length > 1 || result.clauses)),
   );
   if (needsAll) found = await findTests(project, { ...options, citedBy: undefined });
   const suite = { ...found, units: readUnits(project.root, found.tests) };
   return {
     ...found,
-    results: matchRuns(suite, runs),
-    controlled: controlRuns.length > 0 ? matchRuns(suite, controlRuns) : undefined,
+    results: await matchSuites(matchRuns(suite, withoutSuites(runs)), runs, false),
+    controlled:
+      controlRuns.length > 0
+        ? await matchSuites(matchRuns(suite, withoutSuites(controlRuns)), controlRuns, true)
+        : undefined,
   };
 }

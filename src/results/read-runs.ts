@@ -3,21 +3,36 @@ import { resolve } from 'node:path';
 import { relativePath } from '../files/paths.js';
 import { compareText, groupBy } from '../model/collections.js';
 import { InputError } from '../model/input-error.js';
-import type { Report, Run } from '../model/result.js';
+import type { Run } from '../model/result.js';
 import { joinListings, readReport } from './read-report.js';
 import type { ResultSource } from './sources.js';
+import { takeSuiteOutput } from './suites.js';
 
-async function pathsOf({ glob, from }: ResultSource): Promise<string[]> {
+/** Of the folders that a glob matches, those that hold an outside suite's output. Even an empty one can be a result. */
+async function suiteFolders(from: string, folders: string[]): Promise<string[]> {
+  if (folders.length === 0) return [];
+  const others = new Set((await takeSuiteOutput(from, folders)).rest);
+  return folders.filter((folder) => !others.has(folder));
+}
+
+export async function pathsOf({ glob, from }: ResultSource): Promise<string[]> {
   if (existsSync(resolve(from, glob))) return [resolve(from, glob)];
   const { globSync } = await import('tinyglobby');
   const pattern = glob.includes('/') ? glob : glob.replaceAll('\\', '/');
-  const paths = globSync(pattern, {
+  const matches = globSync(pattern, {
     cwd: from,
+    onlyFiles: false,
     absolute: true,
     dot: true,
     ignore: ['**/node_modules/**', '**/.git/**'],
   });
-  if (paths.length > 0) return paths.map((path) => resolve(path)).sort(compareText);
+  const those = (areFolders: boolean): string[] =>
+    matches
+      .filter((path) => path.endsWith('/') === areFolders)
+      .map((path) => resolve(path))
+      .sort(compareText);
+  const paths = [...those(false), ...(await suiteFolders(from, those(true)))];
+  if (paths.length > 0) return paths;
   throw new InputError(`No report matches "${glob}".`, {
     remedy: 'Run the tests so that they write it, or check without results: `spec-matrix check --no-results`.',
   });
@@ -31,8 +46,9 @@ export async function readRuns(
 ): Promise<Run[]> {
   const runs: Run[] = [];
   for (const [label, own] of groupBy(sources, (source) => source.label)) {
-    const reports: Report[] = [];
-    for (const path of new Set((await Promise.all(own.map(pathsOf))).flat())) {
+    const paths = new Set((await Promise.all(own.map(pathsOf))).flat());
+    const { reports, rest } = await takeSuiteOutput(root, [...paths]);
+    for (const path of rest) {
       const file = relativePath(root, path);
       onProgress?.(`Reading ${file}`);
       reports.push(await readReport(path, file));

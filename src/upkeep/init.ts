@@ -23,14 +23,18 @@ import {
   requirementsFile,
 } from '../project/layout.js';
 import { findSpec, isPinned, projectFrom } from '../project/project.js';
+import { shippedMappings } from '../results/suites.js';
 import { findTests } from '../tests/find.js';
 import { newConfig } from './new-config.js';
+import { chosenLegs } from './new-conformance.js';
 import { newSpec, type SpecRequest } from './new-spec.js';
 import type { Preset } from './presets.js';
 
 export interface InitOptions extends GitOptions {
   /** Whether the comments of the mapping quote each sentence. */
   sentences: boolean;
+  /** The legs of the official MCP suite whose shipped mappings count, with commas between. */
+  conformance?: string;
 }
 
 export interface InitResult {
@@ -39,6 +43,8 @@ export interface InitResult {
   pages: number;
   requirements: number;
   tests: number;
+  /** With `conformance`: how many requirements the shipped mappings reach. */
+  shipped?: number;
   baselined: number;
   /** What was written, relative to the root. */
   files: string[];
@@ -72,7 +78,7 @@ async function setUp(
   options: InitOptions,
 ): Promise<InitResult> {
   const { name } = wanted;
-  const configText = newConfig(titleOf(root), wanted, options.sentences);
+  const configText = newConfig(titleOf(root), wanted, options.sentences, chosenLegs(options.conformance, wanted));
   const project = projectFrom(root, configText);
   const spec = findSpec(project, name);
   const files = [CONFIG_FILE];
@@ -101,7 +107,9 @@ async function setUp(
   const { requirements, source } = extracted.file;
   warnings.push(...extracted.warnings.map(({ file, line, message }) => `${file}:${line}: ${message}`));
   create(requirementsFile(name), formatJson(extracted.file));
-  create(mappingFile(name), newMapping(requirements, options));
+  const shipped = new Set((await shippedMappings(project, spec)).flatMap(({ entries }) => entries.map(({ id }) => id)));
+  const unmapped = requirements.filter(({ id }) => !shipped.has(id));
+  create(mappingFile(name), newMapping(unmapped, options));
 
   options.onProgress?.('Finding the tests');
   const { tests } = await findTests(project);
@@ -112,8 +120,18 @@ async function setUp(
   transaction.write(CONFIG_FILE, configText);
 
   const { baselined, findings } = await checkProject(project, {});
+  const reached = shipped.size > 0 ? requirements.length - unmapped.length : undefined;
   const counts = { pages: source.pages.length, requirements: requirements.length, tests: tests.length };
-  return { spec: name, commit: source.commit, ...counts, baselined: baselined.length, files, warnings, findings };
+  return {
+    spec: name,
+    commit: source.commit,
+    ...counts,
+    shipped: reached,
+    baselined: baselined.length,
+    files,
+    warnings,
+    findings,
+  };
 }
 
 /** Sets up a project in `root`. It overwrites nothing, and when it fails it leaves nothing behind. */

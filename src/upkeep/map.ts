@@ -2,6 +2,7 @@ import { citer } from '../check/cite-tests.js';
 import { isStub, type Entry, type Place, type Status } from '../model/entry.js';
 import { InputError } from '../model/input-error.js';
 import type { Project } from '../project/project.js';
+import { suiteOf } from '../results/suites.js';
 import { commitChanges } from './draft.js';
 import { findId } from './find-id.js';
 import { awaitsReview, placeOfUse, usesOfIds, type IdUses } from './id-uses.js';
@@ -62,7 +63,7 @@ function checkedTests({ tests }: Workspace, wanted: string[], old: Entry | undef
   const written = new Map(old?.tests?.map((citation) => [cite([citation], {}).tests[0]?.ref, citation.ref]));
   const citations = wanted.map((ref) => ({ ref: ref.trim(), place: { file: '', line: 0 } }));
   const cited = cite(citations, {});
-  const [finding] = cited.findings;
+  const finding = cited.findings.find(({ severity }) => severity === 'error');
   if (finding) throw new InputError(finding.message, { remedy: finding.remedy });
   return cited.tests.map(({ ref }) => written.get(ref) ?? ref);
 }
@@ -138,6 +139,12 @@ export async function mapRequirement(
   const warnings = formers
     .filter((former) => awaitsReview(former) && former.entries.length > 0)
     .map((former) => `The entry of ${former.id}, an earlier wording, is still there. Accept it or remove it.`);
+  warnings.push(
+    ...citer([])(
+      tests.filter(({ ref }) => suiteOf(ref)),
+      {},
+    ).findings.map(({ message, remedy }) => `${message} ${remedy}`),
+  );
   const said = { status: status ?? (sameAs ? undefined : ('unmapped' as const)), reason, sameAs, note, issue };
   const files = changes.map(({ file }) => file);
   return { id, ...said, tests: tests.map(({ ref }) => ref), ...place, replaced, warnings, files, mended };

@@ -13,7 +13,7 @@ function setting(key: string, value: string | string[] | undefined, help: string
 }
 
 /** The text of a first configuration, with the settings that it does not need as comments. */
-export function newConfig(title: string, { name, spec }: Preset, sentences: boolean): string {
+export function newConfig(title: string, { name, spec }: Preset, sentences: boolean, legs: string[] = []): string {
   const settings = [
     setting('title', spec.title, 'the name that outputs show'),
     setting('dir', spec.dir, 'the pages, in this repository'),
@@ -24,6 +24,10 @@ export function newConfig(title: string, { name, spec }: Preset, sentences: bool
     setting('url', spec.url, 'where links lead', "'https://example.com/spec/{page}#{anchor}'"),
     setting('anchors', spec.anchors, 'how that site makes anchors of headings'),
   ];
+  const conformance = `
+  // The official MCP suite's checks count as tests, by model-labelled mappings. Give its output with --results.
+  conformance: { legs: ${literal(legs)} },
+`;
   return `// The configuration of spec-matrix. Paths start at this folder.
 {
   version: 1,
@@ -33,7 +37,7 @@ export function newConfig(title: string, { name, spec }: Preset, sentences: bool
     ${/^[a-z]\w*$/i.test(name) ? name : literal(name)}: {
 ${settings.join('')}    },
   },
-
+${legs.length > 0 ? conformance : ''}
   // Tests are found in the usual places. Name others here, and your own functions that declare a test.
   // tests: { include: ['test/**/*.test.ts'], wrappers: ['verifies'] },
 

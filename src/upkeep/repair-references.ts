@@ -2,6 +2,7 @@ import { replaceReferences } from '../mapping/edit/edit-entries.js';
 import { groupBy } from '../model/collections.js';
 import type { Citation, Place } from '../model/entry.js';
 import type { Test } from '../model/test.js';
+import { suiteOf } from '../results/suites.js';
 import { citedFiles, cuts, foldTitle, SEPARATOR } from '../tests/reference.js';
 import { indexTests, resolveReference } from '../tests/resolve.js';
 import type { Workspace } from './workspace.js';
@@ -61,6 +62,8 @@ export function repairReferences(workspace: Workspace): { repaired: Repair[]; mi
   const cited = new Set<Test>();
   const missing: MissingTest[] = [];
   for (const [ref, [citation]] of citationsOf(workspace)) {
+    // A test of an outside suite does not move, and `check` says when it is missing.
+    if (suiteOf(ref)) continue;
     const result = resolveReference(index, ref);
     if (result.kind === 'found') cited.add(result.test);
     else if (result.kind === 'missing' && citation) {

@@ -7,6 +7,7 @@ import type { Project } from '../project/project.js';
 import { readRequirements } from '../project/requirements-file.js';
 import { buildChangeReport, type ComparedSpec } from '../report/changes/build-report.js';
 import type { SpecChanges } from '../report/changes/change-report.js';
+import { shippedMappings } from '../results/suites.js';
 import { findTests } from '../tests/find.js';
 
 /** Holds the project's mappings and tests against each `file`, which need not be on disk. */
@@ -18,7 +19,8 @@ export async function reportChanges(
   const specs: SpecInputs[] = [];
   for (const spec of project.specs) {
     const file = compared.find((one) => one.spec === spec.name)?.file ?? readRequirements(project, spec);
-    specs.push({ spec, folder: spec.location, file, mapping: await readMapping(project, spec) });
+    const [mapping, shipped] = [await readMapping(project, spec), await shippedMappings(project, spec)];
+    specs.push({ spec, folder: spec.location, file, mapping, shipped });
   }
   const cited = specs.flatMap(({ mapping }) =>
     [...mapping.entries, ...mapping.rules].flatMap(({ tests }) => tests ?? []),

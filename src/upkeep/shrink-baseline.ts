@@ -22,6 +22,7 @@ export function checkDraft({ project, specs, tests, testFindings }: Workspace, b
       folder: open.spec.location,
       file: open.file,
       mapping: open.mapping(),
+      shipped: open.shipped,
     })),
     tests,
     findings: testFindings,

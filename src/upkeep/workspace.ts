@@ -6,12 +6,14 @@ import { editEntries, type EntryEdit } from '../mapping/edit/edit-entries.js';
 import { generatedCommentFinder } from '../mapping/edit/generated-comments.js';
 import { parseMapping, type ParsedMapping } from '../mapping/parse-mapping.js';
 import { mappingFiles } from '../mapping/read-mapping.js';
+import type { ShippedMapping } from '../mapping/shipped.js';
 import type { Finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import type { RequirementsFile } from '../model/requirement.js';
 import type { Test } from '../model/test.js';
 import { verifyPin } from '../pin/verify.js';
 import { isPinned, type Project, type Spec } from '../project/project.js';
+import { shippedMappings } from '../results/suites.js';
 import { findTests } from '../tests/find.js';
 import { openDraft, type Draft } from './draft.js';
 
@@ -25,6 +27,7 @@ export interface OpenSpec {
   spec: Spec;
   file: RequirementsFile;
   history: History;
+  shipped: ShippedMapping[];
   findGenerated: FindGenerated;
   /** The paths of its mapping files. */
   paths: string[];
@@ -55,7 +58,7 @@ async function requirementsOf(project: Project, spec: Spec, options: WorkspaceOp
   return file;
 }
 
-function openSpec(project: Project, draft: Draft, spec: Spec, file: RequirementsFile): OpenSpec {
+function openSpec(project: Project, draft: Draft, spec: Spec, file: RequirementsFile): Omit<OpenSpec, 'shipped'> {
   const history = historyOf(file);
   const paths = mappingFiles(project, spec);
   const sources = (): { file: string; text: string }[] =>
@@ -90,7 +93,8 @@ export async function openWorkspace(project: Project, options: WorkspaceOptions 
   const draft = openDraft(project.root);
   const specs: OpenSpec[] = [];
   for (const spec of project.specs) {
-    specs.push(openSpec(project, draft, spec, await requirementsOf(project, spec, options)));
+    const open = openSpec(project, draft, spec, await requirementsOf(project, spec, options));
+    specs.push({ ...open, shipped: await shippedMappings(project, spec) });
   }
   const { tests, findings } = await findTests(project, { onProgress: options.onProgress });
   return { project, draft, specs, tests, testFindings: findings };

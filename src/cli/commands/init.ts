@@ -8,6 +8,7 @@ import { withProgress } from '../progress.js';
 
 interface Options extends Omit<SpecRequest, 'preset'> {
   sentences: boolean;
+  conformance?: string;
   json?: boolean;
 }
 
@@ -22,6 +23,11 @@ function printResult(io: Io, result: InitResult, green: boolean): void {
       ? `Found ${plural(tests, 'test')}.\n`
       : `Found no tests. If there are some, name their files under tests.include in ${CONFIG_FILE}.\n`,
   );
+  if (result.shipped !== undefined) {
+    io.stdout(
+      `The shipped, model-labelled mappings tie ${plural(result.shipped, 'requirement')} to the conformance suite. Give its output with --results.\n`,
+    );
+  }
   if (findings.length > 0)
     io.stdout(`Run \`spec-matrix check\` to see ${plural(findings.length, 'finding')} outside the baseline.\n`);
   const gate = `The baseline accepts ${plural(baselined, 'open finding')}, and any new one fails`;
@@ -35,14 +41,20 @@ Next:
 }
 
 export async function run(io: Io, options: Options, [preset]: string[]): Promise<ExitStatus> {
-  const { repo, ref, path, dir, name, exclude, sentences, json } = options;
+  const { repo, ref, path, dir, name, exclude, sentences, conformance, json } = options;
   const given = { preset, repo, ref, path, dir, name, exclude };
   const terminal = json ? undefined : io.terminal;
   // Before any question, so that nobody answers in vain.
   refuseExisting(io.cwd, [CONFIG_FILE]);
   const request = terminal ? await askSpec(io.cwd, given, terminal) : given;
   const result = await withProgress(io, (onProgress) =>
-    initProject(io.cwd, request, { sentences, env: io.env, interactive: terminal !== undefined, onProgress }),
+    initProject(io.cwd, request, {
+      sentences,
+      conformance,
+      env: io.env,
+      interactive: terminal !== undefined,
+      onProgress,
+    }),
   );
   const green = result.findings.every(({ severity }) => severity !== 'error');
   if (json) printJson(io, { version: 1, ...result });

@@ -1,6 +1,7 @@
 import JSON5 from 'json5';
 import { loadProject } from '../../project/project.js';
 import { caveatOf } from '../../report/presentation.js';
+import { suiteTests } from '../../results/suites.js';
 import { listTests, type ListedTest } from '../../search/list-tests.js';
 import { findTests } from '../../tests/find.js';
 import { EXIT, paint, printable, printJson, type ExitStatus, type Io } from '../io.js';
@@ -22,7 +23,8 @@ function formatTest(io: Io, test: ListedTest, quoted: boolean): string {
 export async function run(io: Io, options: Options, words: string[]): Promise<ExitStatus> {
   const project = loadProject(io.cwd);
   const { tests, findings } = await withProgress(io, (onProgress) => findTests(project, { onProgress }));
-  const list = listTests(tests, { text: words.join(' '), ...pagingOf(options) });
+  const text = words.join(' ');
+  const list = listTests([...tests, ...suiteTests(project, text)], { text, ...pagingOf(options) });
   warnOfInputs(io, findings);
   if (options.json) {
     printJson(io, { version: 1, ...list });
@@ -32,7 +34,8 @@ export async function run(io: Io, options: Options, words: string[]): Promise<Ex
   const marked = list.tests.filter(({ mark }) => mark).length;
   const notes = [describePage(list.tests.length, list, 'test')];
   if (marked > 0) notes.push(`${marked} cannot count: skipped, todo or expected to fail.`);
-  if (tests.length === 0) notes.push('Set tests.include or tests.wrappers in the configuration to find yours.');
+  if (tests.length + list.tests.length === 0)
+    notes.push('Set tests.include or tests.wrappers in the configuration to find yours.');
   io.stderr(`${notes.join(' ')}\n`);
   return EXIT.clean;
 }

@@ -1,11 +1,14 @@
 import { STATUS_MEANINGS, STATUSES } from '../../model/entry.js';
 import type { CitedTest, Matrix, MatrixRequirement, MatrixSpec, Totals } from '../../model/matrix.js';
 import { LEVELS } from '../../model/requirement.js';
+import { isSuiteFile } from '../../model/test.js';
 import { caveatOf, pagesOf, webAddress, type ListedPage } from '../presentation.js';
 import { markdownProse, markdownText, markdownUrl } from './escape.js';
 
 /** Gives the address of a file of the project, as seen from the Markdown file. */
 type LinkTo = (file: string) => string;
+
+const SHIPPED = 'From a shipped, model-labelled mapping.';
 
 /** `met` is left out: it depends on results. */
 function totalsView({ total, byStatus }: Totals): object {
@@ -21,7 +24,7 @@ function testView(test: CitedTest, linkTo: LinkTo): object {
   return {
     ref: markdownText(test.ref),
     file: markdownText(test.file ?? ''),
-    url: test.file === undefined ? '' : linkTo(test.file),
+    url: test.file === undefined || isSuiteFile(test.file) ? '' : linkTo(test.file),
     caveat: caveatOf(test) ?? '',
   };
 }
@@ -39,7 +42,7 @@ function requirementView(requirement: MatrixRequirement, pageUrl: string, linkTo
     url: webLink(requirement.url) || pageUrl + (anchor && `#${markdownUrl(anchor)}`),
     parties: requirement.parties.map(markdownText),
     reason: markdownProse(requirement.reason ?? ''),
-    note: markdownProse(requirement.note ?? ''),
+    note: markdownProse([requirement.origin === 'shipped' && SHIPPED, requirement.note].filter(Boolean).join(' ')),
     issue: markdownText(issue ?? ''),
     issueUrl: markdownUrl(webAddress(issue) ?? ''),
     sameAs: markdownText(requirement.sameAs ?? ''),

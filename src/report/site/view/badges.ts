@@ -1,6 +1,7 @@
 import type { Status } from '../../../model/entry.js';
 import { STRENGTH, type Level } from '../../../model/requirement.js';
 import type { Outcome } from '../../../model/test.js';
+import { isSuiteFile } from '../../../model/test.js';
 import { markup, type Content, type Markup } from '../html.js';
 import { classOf, outcomeLabel, stateOfOutcome, STATES, type State } from './states.js';
 
@@ -22,7 +23,7 @@ export function sourceLink(
   { file, line }: { file?: string; line?: number },
   text: Content,
 ): Content {
-  if (!filesUrl || !file || file.startsWith('../')) return text;
+  if (!filesUrl || !file || file.startsWith('../') || isSuiteFile(file)) return text;
   return markup`<a href="${filesUrl}${file.split('/').map(encodeURIComponent).join('/')}${line ? `#L${line}` : ''}">${text}</a>`;
 }
 

@@ -10,6 +10,7 @@ const ORIGINS: Record<NonNullable<Row['origin']>, string> = {
   entry: 'its entry',
   covers: 'a test that names it',
   rule: 'a rule',
+  shipped: 'a shipped, model-labelled mapping',
   'any-of': 'a tested alternative',
 };
 

@@ -1,0 +1,59 @@
+import type { Citation } from '../model/entry.js';
+import type { Finding } from '../model/finding.js';
+import type { Matrix, MatrixRequirement } from '../model/matrix.js';
+import type { Project } from '../project/project.js';
+import { expecter, staleEntries } from '../results/conformance/excuses.js';
+import { SUITE } from '../results/conformance/reference.js';
+import { scoreRuns } from '../results/conformance/score.js';
+import { revisionOf } from '../results/conformance/settings.js';
+import { storedList } from '../results/conformance/stored-list.js';
+import type { Matched } from '../results/match.js';
+
+export interface ConformanceInputs {
+  revision?: string;
+  expectedFailures: Citation[];
+}
+
+interface Inputs {
+  conformance?: ConformanceInputs;
+  results?: Matched;
+}
+
+export async function readConformance(project: Project): Promise<ConformanceInputs> {
+  const path = project.config.conformance?.expectedFailures;
+  const expectedFailures =
+    path === undefined
+      ? []
+      : (await import('../results/conformance/expected-failures.js')).readExpectedFailures(project.root, path);
+  return { revision: revisionOf(project), expectedFailures };
+}
+
+/** Lets the suite's expected failures act as a second baseline. */
+export function applyExpectedFailures(
+  { conformance, results }: Inputs,
+  { findings, baselined }: Pick<Matrix, 'findings' | 'baselined'>,
+): Pick<Matrix, 'findings' | 'baselined'> {
+  const [expected, runs] = [conformance?.expectedFailures ?? [], results?.runs ?? []];
+  if (expected.length === 0) return { findings, baselined };
+  const isExpected = expecter(expected, runs);
+  const isExcused = ({ code, test, label }: Finding): boolean =>
+    (code === 'test-failed' || code === 'test-not-run') && !!test?.startsWith(`${SUITE}:`) && isExpected(test, label);
+  return {
+    findings: [...findings.filter((finding) => !isExcused(finding)), ...staleEntries(expected, runs)],
+    baselined: [...baselined, ...findings.filter(isExcused)],
+  };
+}
+
+export function summariseConformance(
+  { conformance, results }: Inputs,
+  requirements: MatrixRequirement[],
+): Matrix['conformance'] {
+  const runs = results?.runs ?? [];
+  if (!runs.some(({ reports }) => reports.some(({ format }) => format === SUITE))) return undefined;
+  const scores = scoreRuns(runs, {
+    revision: conformance?.revision,
+    cited: new Set(requirements.flatMap(({ tests }) => tests.map(({ ref }) => ref))),
+    isExpected: expecter(conformance?.expectedFailures ?? [], runs),
+  });
+  return { suite: storedList().suite, scores };
+}

@@ -1,0 +1,32 @@
+import { cached } from '../files/cache.js';
+import { sha256 } from '../files/hash.js';
+import { packageFile } from '../files/package.js';
+import { readText } from '../files/read.js';
+import type { Entry } from '../model/entry.js';
+import type { Project, Spec } from '../project/project.js';
+
+/** A mapping file in the package, and the party that its tests try. */
+export interface ShippedFile {
+  /** Relative to the package. */
+  file: string;
+  party: string;
+}
+
+export interface ShippedMapping extends ShippedFile {
+  /** With ids under the name that the project gives the spec. */
+  entries: Entry[];
+}
+
+export async function readShipped(project: Project, spec: Spec, shipped: ShippedFile): Promise<ShippedMapping> {
+  const { file } = shipped;
+  const text = readText(packageFile(file), file);
+  const { entries } = await cached(project.cache, `shipped-${sha256(file).slice(0, 12)}`, sha256(text), async () =>
+    (await import('./parse-mapping.js')).parseMapping([{ file, text }]),
+  );
+  return {
+    ...shipped,
+    entries: entries
+      .filter(({ invalid, status }) => !invalid && (status === 'tested' || status === 'partial'))
+      .map((entry) => ({ ...entry, id: spec.name + entry.id.slice(entry.id.lastIndexOf('-')) })),
+  };
+}

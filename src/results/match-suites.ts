@@ -1,0 +1,37 @@
+import type { Evidence, Run } from '../model/result.js';
+import type { Matched } from './match.js';
+import { suiteOf, SUITES } from './suites.js';
+
+/** The runs with only the reports of tests that are in the sources. */
+export function withoutSuites(runs: Run[]): Run[] {
+  return runs.map(({ label, reports }) => ({
+    label,
+    reports: reports.filter(({ format }) => !SUITES.some(({ name }) => name === format)),
+  }));
+}
+
+/** Adds what the outside suites reported in `runs` to what was matched to the sources. */
+export async function matchSuites(matched: Matched, runs: Run[], isControl: boolean): Promise<Matched> {
+  const judges = new Map<string, (ref: string) => Evidence>();
+  const reported = [...matched.reported];
+  for (const suite of SUITES) {
+    const reader = await suite.reader();
+    const references = new Set<string>();
+    for (const { label, reports } of runs) {
+      const own = reports.filter(({ format }) => format === suite.name);
+      judges.set(`${suite.name}:${label}`, reader.judge(own, isControl));
+      for (const { results } of own) for (const { name } of results) references.add(name);
+    }
+    for (const ref of references) reported.push(suite.testOf(ref));
+  }
+  return {
+    ...matched,
+    runs,
+    reported,
+    evidenceOf(test, label) {
+      const suite = suiteOf(test.ref);
+      if (!suite) return matched.evidenceOf(test, label);
+      return judges.get(`${suite.name}:${label}`)?.(test.ref) ?? { outcome: 'not-run' };
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { readShipped, type ShippedMapping } from '../mapping/shipped.js';
+import type { Finding } from '../model/finding.js';
+import type { Report } from '../model/result.js';
+import type { Test } from '../model/test.js';
+import type { Project, Spec } from '../project/project.js';
+import { conformance } from './conformance/suite.js';
+import type { OutsideSuite } from './outside-suite.js';
+
+export const SUITES: OutsideSuite[] = [conformance];
+
+export function suiteOf(ref: string): OutsideSuite | undefined {
+  return SUITES.find(({ name }) => ref.startsWith(`${name}:`));
+}
+
+export function shippedMappings(project: Project, spec: Spec): Promise<ShippedMapping[]> {
+  const files = SUITES.flatMap((suite) => suite.shipped(project, spec));
+  return Promise.all(files.map((file) => readShipped(project, spec, file)));
+}
+
+/** The known tests of each suite that is configured, or that `text` names. */
+export function suiteTests(project: Project, text: string): Test[] {
+  return SUITES.filter((suite) => suite.isConfigured(project) || text.includes(`${suite.name}:`)).flatMap((suite) =>
+    suite.references().map((ref) => suite.testOf(ref)),
+  );
+}
+
+/** Reads the output of outside suites among these absolute paths, and hands back the other paths. */
+export async function takeSuiteOutput(root: string, paths: string[]): Promise<{ reports: Report[]; rest: string[] }> {
+  let taken = { reports: [] as Report[], rest: paths };
+  for (const suite of SUITES) {
+    const { reports, rest } = (await suite.reader()).take(root, taken.rest);
+    taken = { reports: [...taken.reports, ...reports], rest };
+  }
+  return taken;
+}
+
+export async function inspectSuites(project: Project, cited: string[]): Promise<Finding[]> {
+  const used = SUITES.filter((suite) => suite.isConfigured(project) || cited.some((ref) => suiteOf(ref) === suite));
+  return (await Promise.all(used.map((suite) => suite.inspect(project)))).flat();
+}

@@ -1,0 +1,96 @@
+import { beforeEach, expect, it, vi } from 'vitest';
+import { sandbox } from '../helpers/sandbox.js';
+import { codes, folder, LIST } from './project.js';
+
+const CALL = 'conformance:client/tools_call';
+const SENTENCES = [
+  'Servers MUST list tools.',
+  'Clients and servers MUST speak JSON.',
+  'Servers MUST sing loudly to every guest.',
+];
+
+// The real mappings fit only the real spec's sentences, which are not in this repository.
+const shipped = vi.hoisted(() => new Map());
+vi.mock('../../src/files/read.js', async (original) => {
+  const real = (await original()) as typeof import('../../src/files/read.js');
+  return { ...real, readText: (path, file) => shipped.get(file) ?? real.readText(path, file) };
+});
+
+let hashes;
+beforeEach(async () => {
+  const box = sandbox({ 'spec/a.md': SENTENCES.join('\n\n') });
+  const { json } = await box.run('extract', '--spec', 'spec', '--name', 'mcp', '--json');
+  hashes = json.requirements.map(({ id }) => id.slice('mcp-'.length));
+  const ship = (leg, entries) => {
+    const requirements = Object.fromEntries(entries.map(([at, entry]) => [`mcp-${hashes[at]}`, entry]));
+    shipped.set(`mappings/conformance/2026-07-28.${leg}.json5`, JSON.stringify({ version: 1, requirements }));
+  };
+  ship(
+    'server',
+    [0, 1, 2].map((at) => [at, { tests: [LIST] }]),
+  );
+  ship('client', [[1, { tests: [CALL] }]]);
+});
+
+async function setUp(legs) {
+  const box = sandbox({ '2026-07-28/a.md': [...SENTENCES, 'Hosts MUST wait.'].join('\n\n') });
+  expect((await box.run('init', '--dir', '2026-07-28', '--name', 'wire', '--conformance', legs)).status).toBe(0);
+  return { ...box, check: async (...flags) => (await box.run('check', '--json', ...flags)).json };
+}
+const statuses = ({ requirements }) => requirements.map(({ status, origin = '' }) => `${status} ${origin}`.trim());
+
+it('opts in leg by leg, and needs a leg for each party', async () => {
+  expect(statuses(await (await setUp('server')).check())).toEqual([
+    'tested shipped',
+    'partial shipped',
+    'tested shipped',
+    'unmapped',
+  ]);
+  expect(statuses(await (await setUp('server,client')).check())).toEqual([
+    ...Array(3).fill('tested shipped'),
+    'unmapped',
+  ]);
+});
+
+it('refuses an unknown leg, and a spec with no mapping', async () => {
+  const box = sandbox({ 'spec/a.md': SENTENCES[0] });
+  for (const legs of ['sever', 'server']) {
+    expect((await box.run('init', '--dir', 'spec', '--conformance', legs)).status).toBe(2);
+  }
+  expect(box.exists('spec-matrix.json5')).toBe(false);
+});
+
+it('writes no stubs for shipped entries', async () => {
+  const box = await setUp('server');
+  expect((await box.run('sync')).status).toBe(0);
+  expect(box.read('requirements/wire.mapping.json5').match(/'wire-[\da-f]{8}':/g)).toHaveLength(1);
+});
+
+it('lets entries add to them and override them', async () => {
+  const box = await setUp('server,client');
+  const requirements = {
+    [`wire-${hashes[0]}`]: { tests: ['conformance:server/caching'] },
+    [`wire-${hashes[2]}`]: { status: 'deviation', reason: 'It is mute.' },
+  };
+  box.write({
+    'requirements/wire.mapping.json5': { version: 1, requirements },
+    ...folder('out/server-tools-list', ['a FAILURE']),
+    ...folder('out/server-caching', ['a SUCCESS']),
+    ...folder('out/tools_call', ['a SUCCESS']),
+  });
+  const matrix = await box.check('--results', 'out');
+  expect(statuses(matrix)).toEqual(['tested entry', 'tested shipped', 'deviation entry', 'unmapped']);
+  expect(matrix.findings.map(({ code, id, test, file }) => [code, id, test, file])).toEqual([
+    ['test-failed', `wire-${hashes[0]}`, LIST, 'requirements/wire.mapping.json5'],
+    ['test-failed', `wire-${hashes[1]}`, LIST, '2026-07-28/a.md'],
+  ]);
+});
+
+it('gives a reworded sentence nothing', async () => {
+  const box = await setUp('server,client');
+  box.write({ '2026-07-28/a.md': box.read('2026-07-28/a.md').replace('every guest', 'every new guest') });
+  await box.run('extract');
+  const matrix = await box.check();
+  expect(box.readJson('requirements/wire.json').retired.map(({ change }) => change)).toEqual(['reworded']);
+  expect([statuses(matrix)[2], codes(matrix)]).toEqual(['unmapped', ['stale-id warning', 'unmapped error']]);
+});
