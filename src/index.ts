@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { checkProject } from './check/check-project.js';
+import { checkAndIdentify } from './attest/identify.js';
 import type { Matrix } from './model/matrix.js';
 import { loadProject } from './project/project.js';
 import { writeProjectSite } from './report/site/write-site.js';
@@ -11,6 +11,7 @@ export { renderMarkdown, type MarkdownOptions } from './report/markdown/render-m
 
 export type { Place, Status } from './model/entry.js';
 export type { Finding, FindingCode } from './model/finding.js';
+export type { Identity, Scenario } from './model/identity.js';
 export type {
   CitedTest,
   Matrix,
@@ -42,7 +43,7 @@ export async function checkFolder(folder: string, options: CheckFolderOptions = 
   const project = loadProject(resolve(folder));
   const results = options.results?.map((text) => parseSource(text, resolve(folder))) ?? configuredSources(project);
   const controls = options.controls?.map((text) => parseSource(text, resolve(folder)));
-  return checkProject(project, { ...options, results, controls });
+  return (await checkAndIdentify(project, { ...options, results, controls })).matrix;
 }
 
 /**
