@@ -12,6 +12,7 @@ import type { FateOf } from './fates.js';
 import type { SpecInputs } from './inputs.js';
 
 const IDS_SHOWN = 5;
+const OVERRIDE = 'An entry with the status n/a, app, deviation or gap overrides that.';
 
 /** What the shipped mappings say of one requirement. */
 export interface Shipment {
@@ -87,8 +88,13 @@ export function withShipment(claim: Claim, shipment: Shipment, cite: Cite): Clai
   );
   const isOpen = claim.status === 'unmapped' && claim.sameAs === undefined;
   const relies = isOpen || claim.status === 'tested' || claim.status === 'partial';
-  const source = `The test comes from spec-matrix's ${shipment.entries.map(({ file }) => file).join(' and ')}; an entry with the status n/a, app, deviation or gap overrides that.`;
-  const findings = relies ? cited.findings.map((one) => ({ ...one, remedy: `${one.remedy}\n${source}` })) : [];
+  const files = new Map(
+    shipment.entries.flatMap(({ tests = [], file }) => tests.map(({ ref }) => [ref, file] as const)),
+  );
+  const findings = (relies ? cited.findings : []).map((one) => ({
+    ...one,
+    remedy: `${one.remedy}\nThe test comes from spec-matrix's ${files.get(one.test ?? '')}. ${OVERRIDE}`,
+  }));
   const note = claim.note ?? shipment.entries.find((entry) => entry.note)?.note;
   return {
     ...claim,

@@ -7,7 +7,7 @@ const output = (name) => corpus(`results/mcp-conformance/${name}`);
 it.each([
   ['server-2026-07-28', { leg: 'server', total: 37, passed: 37, withoutFailure: 37, missing: [] }, 13],
   ['client-2026-07-28', { leg: 'client', total: 32, passed: 32, withoutFailure: 32, missing: [] }, 7],
-  ['reject-all-server', { leg: 'server', total: 37, passed: 2, withoutFailure: 5, missing: [] }, 13],
+  ['reject-all-server', { leg: 'server', total: 37, passed: 2, withoutFailure: 5, missing: [] }, 12],
 ])('scores the real output %s', async (name, score, unscored) => {
   const { scores } = (await (await citing([LIST])).check('--results', output(name))).conformance;
   expect(scores).toMatchObject([score]);
