@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
+import { cpSync, symlinkSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../helpers/sandbox.js';
 import { corpus } from './shared.js';
@@ -20,6 +21,7 @@ test('the MCP example goes from its lock to a passing check', async () => {
   expect((await box.run('extract')).status).toBe(0);
   const { json } = await box.run('check', '--json');
   expect(json).toMatchObject({ findings: [], summary: { total: 733 } });
+  symlinkSync(resolve('node_modules'), box.path('node_modules'), 'junction');
   const report = execFileSync(process.execPath, ['--test', '--test-reporter=tap'], { cwd: box.root, encoding: 'utf8' });
   expect(report).toContain('# pass 5\n# fail 0\n');
 });
