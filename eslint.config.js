@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 
 /** The folders of `src/`, each free to import only those before it. */
 const LAYERS =
-  'model files project pin changes extract tests mapping results check attest report search upkeep mcp cli'.split(' ');
+  'model files project pin changes extract tests mapping results check attest grade report search upkeep mcp cli'.split(' ');
 
 const importDirection = LAYERS.slice(0, -1).map((layer, index) => ({
   files: [`src/${layer}/**/*.ts`],

@@ -6,6 +6,7 @@ import { writeProjectSite } from './report/site/write-site.js';
 import { configuredSources, parseSource } from './results/sources.js';
 
 export { extractPages } from './extract/extract-pages.js';
+export { gradeMatrix, type Grade } from './grade/grade-matrix.js';
 export { InputError } from './model/input-error.js';
 export { renderMarkdown, type MarkdownOptions } from './report/markdown/render-markdown.js';
 

@@ -34,7 +34,10 @@ jobs:
       # The runner comes with Chrome.
       - run: npm run test:browser -- --reporter=default --reporter=junit --outputFile=reports/browser.xml
       - name: Each cited test passed
-        run: node dist/bin/spec-matrix.cjs check --results 'reports/*.xml'
+        uses: ./
+        with:
+          results: reports/*.xml
+          profile: paranoid
       - name: The requirements file is up to date
         run: node dist/bin/extract-requirements.cjs --check
       - name: The mapping holds, and the matrix is up to date

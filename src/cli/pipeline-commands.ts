@@ -112,6 +112,15 @@ export const PIPELINE_COMMANDS: CommandDefinition[] = [
     summary: 'Fail on gaps, stale ids, and missing or failing tests',
     options: [
       ...RESULT_OPTIONS,
+      {
+        flags: '--format <format>',
+        help: 'how to print it',
+        choices: ['text', 'json', 'github', 'sarif', 'junit', 'csv'],
+      },
+      {
+        flags: '--base <ref>',
+        help: 'with --format github: what to compare with; by default the base of the pull request',
+      },
       { flags: '--update-baseline', help: 'accept the present findings in the baseline' },
       ...CHECK_OPTIONS,
       JSON_OPTION,
@@ -121,6 +130,7 @@ export const PIPELINE_COMMANDS: CommandDefinition[] = [
       ['--results junit.xml', 'also require that each cited test passed'],
       ['--results linux=a.xml --results windows=b.xml', 'with a column for each run'],
       ['--results real.xml --control broken.xml', 'find the tests that pass whatever the subject does'],
+      ['--format github', 'in a workflow: annotations and a job summary'],
       ['--json', 'the whole matrix, for another program'],
       ['--update-baseline', 'let what is open today pass, and fail on anything new'],
     ],

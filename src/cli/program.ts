@@ -5,9 +5,11 @@ import { ATTEST_COMMANDS } from './attest-commands.js';
 import type { CommandDefinition } from './command.js';
 import { DAILY_COMMANDS } from './daily-commands.js';
 import { EDITING_COMMANDS } from './editing-commands.js';
+import { GRADE_COMMANDS } from './grade-commands.js';
 import { EXIT, type ExitStatus, type Io } from './io.js';
 import { EXTRACT_COMMAND, MATRIX_COMMAND, PIPELINE_COMMANDS } from './pipeline-commands.js';
 import { UPGRADE_COMMANDS } from './upgrade-commands.js';
+import { forLog } from './workflow-commands.js';
 
 export const COMMANDS: CommandDefinition[] = [
   ...PIPELINE_COMMANDS,
@@ -15,6 +17,7 @@ export const COMMANDS: CommandDefinition[] = [
   ...EDITING_COMMANDS,
   ...DAILY_COMMANDS,
   ...ATTEST_COMMANDS,
+  ...GRADE_COMMANDS,
 ];
 
 export type Executable = 'spec-matrix' | 'extract-requirements';
@@ -73,7 +76,12 @@ export async function runProgram(
   const start = async (command: Command, definition: CommandDefinition): Promise<void> => {
     const { run } = await definition.load();
     await onLoaded?.();
-    status = await run(io, command.optsWithGlobals<never>(), command.args);
+    const options = command.optsWithGlobals<{ json?: boolean; format?: string }>();
+    status = await run(
+      io.env.GITHUB_ACTIONS && !options.json && (options.format ?? 'text') === 'text' ? forLog(io) : io,
+      options as never,
+      command.args,
+    );
   };
 
   if (executable === 'extract-requirements') {
@@ -95,7 +103,7 @@ export async function runProgram(
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return EXIT.clean;
     const { printError } = await import('./print-error.js');
-    printError(io, error, argv.includes('--json'));
+    printError(io.env.GITHUB_ACTIONS ? { ...forLog(io), stdout: io.stdout } : io, error, argv.includes('--json'));
     return EXIT.badInput;
   }
 }

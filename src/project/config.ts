@@ -5,7 +5,7 @@ import { LEVELS } from '../model/requirement.js';
 import { levelNamed } from './level-names.js';
 
 /** A schema with the help that editors show. */
-function documented<Schema extends v.GenericSchema>(
+export function documented<Schema extends v.GenericSchema>(
   schema: Schema,
   help: string,
 ): v.SchemaWithPipe<readonly [Schema, v.DescriptionAction<v.InferOutput<Schema>, string>]> {

@@ -52,7 +52,11 @@ function nothingToAccept({ specs }: Workspace, id: string): InputError {
 }
 
 /** Moves all that is written under each id to the reworded sentence. Each may be the old id or the new. All or none. */
-export async function acceptRewordings(project: Project, wanted: string[]): Promise<AcceptResult> {
+export async function acceptRewordings(
+  project: Project,
+  wanted: string[],
+  { mappingOnly = false } = {},
+): Promise<AcceptResult> {
   const workspace = await openWorkspace(project);
   const uses = usesOfIds(workspace);
   const reworded = [...uses.values()].flatMap(rewordingOf);
@@ -78,8 +82,16 @@ export async function acceptRewordings(project: Project, wanted: string[]): Prom
   }
   writeSentences(workspace, new Set(moves.map(({ to }) => to)));
   const ids = new Map(moves.map(({ from, to }) => [from, to]));
-  const mended = shrinkBaseline(workspace, { ids, tests: renamedTests });
+  const mended = mappingOnly ? 0 : shrinkBaseline(workspace, { ids, tests: renamedTests });
   const changes = workspace.draft.changes();
+  const test = changes.find(({ file }) => mappingOnly && !file.startsWith('requirements/'));
+  if (test) {
+    const remedy = 'Change its id in the test, or have a person run `spec-matrix accept`. Nothing was changed.';
+    throw new InputError('This test names the old id with @covers, and only the mapping may be written here.', {
+      file: test.file,
+      remedy,
+    });
+  }
   await commitChanges(project.root, changes);
   return { accepted, files: changes.map(({ file }) => file), mended };
 }

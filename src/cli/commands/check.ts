@@ -1,15 +1,28 @@
 import { updateBaseline } from '../../check/baseline-file.js';
+import { InputError } from '../../model/input-error.js';
 import { plural } from '../../model/phrases.js';
 import { BASELINE_FILE } from '../../project/layout.js';
 import { loadProject } from '../../project/project.js';
-import type { ExitStatus, Io } from '../io.js';
 import { reportCheck, runCheck, runIdentifiedCheck, type CheckFlags } from '../run-check.js';
+import { EXIT, type ExitStatus, type Io } from '../io.js';
+import type { Format } from '../print-format.js';
 
 interface Options extends CheckFlags {
   updateBaseline?: boolean;
+  format?: Format | 'text' | 'json';
+  base?: string;
 }
 
-export async function run(io: Io, options: Options): Promise<ExitStatus> {
+export async function run(io: Io, given: Options): Promise<ExitStatus> {
+  const { format = given.json ? 'json' : 'text', base } = given;
+  if (given.json && format !== 'json')
+    throw new InputError(`--json and --format ${format} exclude each other.`, { remedy: 'Give one of them.' });
+  if (base !== undefined && format !== 'github') {
+    throw new InputError('--base goes with --format github.', {
+      remedy: 'For the changes of the spec alone, use `spec-matrix diff --base`.',
+    });
+  }
+  const options = { ...given, json: format === 'json' };
   const project = loadProject(io.cwd);
   if (options.updateBaseline) {
     // The baseline serves the plain check, so --fail-on-must-gap has no say in what it holds.
@@ -18,8 +31,10 @@ export async function run(io: Io, options: Options): Promise<ExitStatus> {
       await runCheck(io, project, { ...options, failOnMustGap: false }),
     );
     const counts = `${plural(accepted.length, 'finding')}: ${added} added, ${removed} removed`;
-    if (!options.json) io.stdout(`${BASELINE_FILE} now holds ${counts}.\n\n`);
+    if (format === 'text') io.stdout(`${BASELINE_FILE} now holds ${counts}.\n\n`);
   }
   const matrix = await (options.json ? runIdentifiedCheck : runCheck)(io, project, options);
-  return reportCheck(io, project, matrix, options);
+  if (format === 'text' || format === 'json') return reportCheck(io, project, matrix, options);
+  await (await import('../print-format.js')).printFormat(io, project, matrix, format, base);
+  return matrix.summary.errors > 0 ? EXIT.findings : EXIT.clean;
 }

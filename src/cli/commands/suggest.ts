@@ -31,7 +31,7 @@ function formatSuggestion(io: Io, root: string, suggestion: Suggestion, place: n
 
 export async function run(io: Io, options: Options, [text = '']: string[]): Promise<ExitStatus> {
   const project = loadProject(io.cwd);
-  const matrix = await runCheck(io, project, {});
+  const matrix = await runCheck(io, project, { results: false });
   const { id, requirement } = showRequirement(project.root, matrix, findId(filesOf(matrix), text));
   if (!requirement) {
     throw new InputError(`The sentence of ${id} was removed from the spec.`, {

@@ -1,3 +1,4 @@
+import type { Grade } from '../../grade/grade-matrix.js';
 import type { Matrix, MatrixRequirement, MatrixSpec } from '../../model/matrix.js';
 import type { Markup } from './html.js';
 import type { Heading } from './prose/render-prose.js';
@@ -29,6 +30,7 @@ export interface Checkout {
 
 export interface Site {
   matrix: Matrix;
+  grade: Grade;
   /** By id. */
   rows: Map<string, Row>;
   checkout?: Checkout;

@@ -3,17 +3,19 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { historyOf } from '../../changes/history.js';
 import { packageFile } from '../../files/package.js';
+import { gradeMatrix } from '../../grade/grade-matrix.js';
 import { InputError } from '../../model/input-error.js';
 import type { Matrix } from '../../model/matrix.js';
 import { isLicence } from '../../project/pages.js';
 import type { Project } from '../../project/project.js';
+import { badgeFiles } from '../grade/badges.js';
 import { readArticles } from './articles.js';
 import { readCheckout } from './checkout.js';
 import type { Renderer, Site, SiteLocals } from './locals.js';
 import { rowsOf, surroundOf, type MatrixData } from './view/row.js';
 
 /** Each is a route in `site/pages/`. */
-const PAGES = ['index', 'matrix', 'spec', 'tests', 'changes'];
+const PAGES = ['index', 'matrix', 'spec', 'tests', 'changes', 'grade'];
 
 function loadRenderer(): Renderer {
   const path = packageFile('dist/site/renderer.cjs');
@@ -60,15 +62,16 @@ export async function renderSite(project: Project, matrix: Matrix): Promise<Map<
   const { render } = loadRenderer();
   const checkout = readCheckout(project);
   const articles = await readArticles(project, matrix, checkout);
-  const files = new Map<string, string>();
   const site: Site = {
     matrix,
+    grade: gradeMatrix(matrix),
     rows: new Map(rowsOf(matrix).map((row) => [row.id, row])),
     checkout,
     annotated: new Set(articles.specs.map(({ spec }) => spec.name)),
     licences: new Map(),
     manual: articles.manual,
   };
+  const files = new Map(badgeFiles(site.grade));
   for (const { name, folder } of matrix.specs) {
     const text = licenceText(project.root, folder);
     if (text === undefined) continue;

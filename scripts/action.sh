@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# The steps of action.yml. It needs Node 20.19 or later.
+set -euo pipefail
+
+# The project's own spec-matrix gives the same result as on a developer's machine, so it comes first.
+if ! package=$(node -p 'path.dirname(require.resolve("spec-matrix/package.json"))' 2>/dev/null); then
+  package=$GITHUB_ACTION_PATH
+fi
+[ -f "$package/dist/bin/spec-matrix.cjs" ] || (cd "$package" && npm ci --ignore-scripts --no-audit && npm run build)
+spec-matrix() { node "$package/dist/bin/spec-matrix.cjs" "$@"; }
+
+evidence=()
+add() { while read -r glob; do [ -z "$glob" ] || evidence+=("$1=$glob"); done <<<"$2"; }
+add --results "${INPUT_RESULTS:-}"
+add --control "${INPUT_CONTROL:-}"
+gate=(${evidence[@]+"${evidence[@]}"})
+[ "${INPUT_FAIL_ON_MUST_GAP:-}" != true ] || gate+=(--fail-on-must-gap)
+
+# A pull request is checked out alone. Where its base cannot be fetched, the summary says so.
+base=${GITHUB_BASE_REF:-}
+if [ -n "$base" ] && ! git rev-parse --verify --quiet "refs/remotes/origin/$base" >/dev/null; then
+  git fetch --quiet --no-tags --depth=1 origin "+refs/heads/$base:refs/remotes/origin/$base" || true
+fi
+
+status=0
+keep() { "$@" || status=$(($? > status ? $? : status)); }
+keep spec-matrix check --format github ${gate[@]+"${gate[@]}"}
+[ -z "${INPUT_SARIF:-}" ] || keep spec-matrix check --format sarif ${gate[@]+"${gate[@]}"} >"$INPUT_SARIF"
+[ -z "${INPUT_SITE:-}" ] || keep spec-matrix site --force --out="$INPUT_SITE" ${gate[@]+"${gate[@]}"} >/dev/null
+[ -z "${INPUT_PROFILE:-}" ] || keep spec-matrix grade --profile="$INPUT_PROFILE" ${evidence[@]+"${evidence[@]}"}
+exit "$status"

@@ -1,0 +1,12 @@
+import { resolve } from 'node:path';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { EDITING_TOOLS } from '../../mcp/server/editing-tools.js';
+import { READING_TOOLS } from '../../mcp/server/reading-tools.js';
+import { createServer } from '../../mcp/server/server.js';
+import { EXIT, type ExitStatus, type Io } from '../io.js';
+
+/** It starts even with no project, so that the agent is told what is missing. The process ends with its input. */
+export function run(io: Io, { dir = '.' }: { dir?: string }): ExitStatus {
+  serveStdio(() => createServer(resolve(io.cwd, dir), [...READING_TOOLS, ...EDITING_TOOLS]));
+  return EXIT.clean;
+}

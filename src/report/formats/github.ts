@@ -1,0 +1,46 @@
+import { groupBy } from '../../model/collections.js';
+import type { Finding } from '../../model/finding.js';
+import { plural } from '../../model/phrases.js';
+import { CONFIG_FILE } from '../../project/layout.js';
+import { inRepository, type CheckFormat } from './format.js';
+
+/** GitHub shows only a step's first annotations, so the kinds take turns, and the log is spared the rest. */
+const ANNOTATED = 50;
+
+/** The runner also takes `##[name]` anywhere in a line for a command. */
+function data(text: string): string {
+  return text
+    .replace(/[%\r\n]/g, encodeURIComponent)
+    .replace(/[\p{Cc}\u2028\u2029]/gu, ' ')
+    .replaceAll('##[', '## [');
+}
+
+const property = (text: string): string => data(text).replace(/[:,]/g, encodeURIComponent);
+
+function inTurns(findings: Finding[]): Finding[] {
+  const kinds = [...groupBy(findings, ({ code }) => code).values()];
+  return Array.from({ length: ANNOTATED }, (_, turn) => kinds.flatMap((kind) => kind[turn] ?? []))
+    .flat()
+    .slice(0, ANNOTATED);
+}
+
+/** Workflow commands that annotate the line of each finding. Text from elsewhere is only ever their data. */
+export const githubAnnotations: CheckFormat = ({ findings }, context) => {
+  const shown = inTurns(findings);
+  const lines = shown.map(({ severity, code, message, remedy, file = CONFIG_FILE, line, column }) => {
+    const properties = {
+      file: property(inRepository(file, context)),
+      line,
+      col: column,
+      title: property(`spec-matrix: ${code}`),
+    };
+    const written = Object.entries(properties).flatMap(([name, value]) =>
+      value === undefined ? [] : `${name}=${value}`,
+    );
+    return `::${severity} ${written.join(',')}::${data(`${message}\n${remedy}`)}\n`;
+  });
+  const rest = findings.length - shown.length;
+  return (
+    lines.join('') + (rest > 0 ? `And ${plural(rest, 'more finding')}: \`spec-matrix check --all\` lists them.\n` : '')
+  );
+};

@@ -1,0 +1,81 @@
+import { gradeMatrix } from '../../grade/grade-matrix.js';
+import { groupBy } from '../../model/collections.js';
+import { STATUSES } from '../../model/entry.js';
+import type { Matrix, MatrixRequirement, Totals } from '../../model/matrix.js';
+import { plural } from '../../model/phrases.js';
+import { LEVELS } from '../../model/requirement.js';
+import type { SpecChanges } from '../changes/change-report.js';
+import { changesAsMarkdown } from '../changes/markdown.js';
+import { scoresAsMarkdown } from '../grade/markdown.js';
+import { markdownProse, markdownText } from '../markdown/escape.js';
+import type { CoverageChange } from './coverage-change.js';
+
+/** What changed against the base branch, or why that is not known. */
+export type AgainstBase =
+  { base: string; coverage: CoverageChange; specs: SpecChanges[] } | { base: string; unknown: string };
+
+const LISTED = 30;
+
+function list<Item>(items: Item[], describe: (item: Item) => string): string {
+  const rest = items.length > LISTED ? `- and ${items.length - LISTED} more\n` : '';
+  return (
+    items
+      .slice(0, LISTED)
+      .map((item) => `- ${describe(item)}\n`)
+      .join('') + rest
+  );
+}
+
+function totalsTable({ summary }: Matrix): string {
+  const withResults = summary.passed !== null;
+  const row = (cells: (string | number)[]): string => `| ${cells.join(' | ')} |\n`;
+  const cells = (name: string, { total, byStatus, passed }: Totals): string =>
+    row([name, total, ...(withResults ? [passed ?? 0] : []), ...STATUSES.map((status) => byStatus[status])]);
+  const names = ['Level', 'total', ...(withResults ? ['passed'] : []), ...STATUSES];
+  const levels = LEVELS.filter((level) => summary.byLevel[level].total > 0);
+  return (
+    row(names) +
+    row(names.map((_, at) => (at === 0 ? '---' : '--:'))) +
+    levels.map((level) => cells(level, summary.byLevel[level])).join('') +
+    cells('**All**', summary)
+  );
+}
+
+function baseSection(against: AgainstBase): string[] {
+  const heading = `### Against ${markdownText(against.base)}\n`;
+  if ('unknown' in against) return [heading, `Not compared: ${markdownProse(against.unknown)}\n`];
+  const { gained, lost, excused } = against.coverage;
+  const rows = (title: string, some: MatrixRequirement[]): string[] =>
+    some.length === 0
+      ? []
+      : [
+          `#### ${title} (${some.length})\n`,
+          list(some, ({ id, level, status, text }) => `\`${id}\` **${level}**, now ${status}: ${markdownProse(text)}`),
+        ];
+  const changes = [
+    ...rows('Coverage lost', lost),
+    ...rows('Coverage gained', gained),
+    ...rows('Newly n/a or app', excused),
+  ];
+  return [
+    heading,
+    ...(changes.length > 0 ? changes : ['No coverage was gained or lost.\n']),
+    against.specs.length > 0 ? changesAsMarkdown(against.specs) : 'No sentence of a spec changed.\n',
+  ];
+}
+
+export function jobSummary(matrix: Matrix, against?: AgainstBase): string {
+  const { title, summary, findings } = matrix;
+  const outcome = summary.errors > 0 ? `the check failed with ${plural(summary.errors, 'error')}` : 'the check passed';
+  const kinds = [...groupBy(findings, ({ code }) => code)].flatMap(([code, some]) => [
+    `#### \`${code}\` (${some.length})\n`,
+    list(some, ({ message }) => markdownProse(message)),
+  ]);
+  return [
+    `## ${markdownText(title)}: ${outcome}\n`,
+    scoresAsMarkdown(gradeMatrix(matrix)),
+    totalsTable(matrix),
+    ...(kinds.length > 0 ? ['### Findings\n', ...kinds] : []),
+    ...(against ? baseSection(against) : []),
+  ].join('\n');
+}

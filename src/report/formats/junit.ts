@@ -1,0 +1,67 @@
+import { groupBy } from '../../model/collections.js';
+import type { Finding } from '../../model/finding.js';
+import type { MatrixRequirement } from '../../model/matrix.js';
+import { shorten } from '../../model/phrases.js';
+import type { CheckFormat } from './format.js';
+
+interface Case {
+  suite: string;
+  name: string;
+  failures: Finding[];
+  /** Why it is neither met nor failed. */
+  skipped?: string;
+}
+
+/** XML cannot hold most control characters at all. */
+const xml = (text: string): string =>
+  text
+    .replace(/[^\P{Cc}\t\n]|[\p{Cs}\ufffe\uffff]/gu, '\ufffd')
+    .replace(/[&<>"\n\t]/g, (character) => `&#${character.charCodeAt(0)};`);
+
+function whyNotMet({ status, reason, verdict }: MatrixRequirement): string {
+  return status === 'tested'
+    ? `tested, with a finding that the baseline accepts${verdict ? ` (${verdict})` : ''}`
+    : [status, reason].filter(Boolean).join(': ');
+}
+
+function caseXml({ suite, name, failures, skipped }: Case): string {
+  const details = failures.map(
+    ({ message, remedy, file, line }) => `${[file, line].filter(Boolean).join(':')}: ${message}\n${remedy}`,
+  );
+  const child = failures[0]
+    ? `<failure type="${failures[0].code}" message="${xml(failures[0].message)}">${xml(details.join('\n\n'))}</failure>`
+    : skipped && `<skipped message="${xml(skipped)}"/>`;
+  return `    <testcase classname="${xml(suite)}" name="${xml(name)}">${child ?? ''}</testcase>\n`;
+}
+
+function counts(cases: Case[]): string {
+  const failed = cases.filter(({ failures }) => failures.length > 0).length;
+  const skipped = cases.filter((one) => one.failures.length === 0 && one.skipped).length;
+  return `tests="${cases.length}" failures="${failed}" errors="0" skipped="${skipped}"`;
+}
+
+/** A case for each requirement, which passes only if it is met, and one for each error that is about none. */
+export const junit: CheckFormat = ({ title, requirements, findings, runs }) => {
+  const ids = new Set(requirements.map(({ id }) => id));
+  const errors = groupBy(
+    findings.filter(({ severity }) => severity === 'error'),
+    ({ id = '', successor = '' }) => [id, successor].find((one) => ids.has(one)),
+  );
+  const cases: Case[] = [
+    ...requirements.map((row) => ({
+      suite: `${row.spec}/${row.page}`,
+      name: `${row.id} ${row.level}${runs.length === 0 && row.met ? ' (claimed)' : ''}: ${shorten(row.text, 200)}`,
+      failures: errors.get(row.id) ?? [],
+      skipped: row.met ? undefined : whyNotMet(row),
+    })),
+    ...(errors.get(undefined) ?? []).map((finding) => ({
+      suite: 'findings',
+      name: `${finding.code}: ${shorten(finding.message, 200)}`,
+      failures: [finding],
+    })),
+  ];
+  const suites = [...groupBy(cases, ({ suite }) => suite)].map(
+    ([name, own]) => `  <testsuite name="${xml(name)}" ${counts(own)}>\n${own.map(caseXml).join('')}  </testsuite>\n`,
+  );
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="${xml(title)}" ${counts(cases)}>\n${suites.join('')}</testsuites>\n`;
+};

@@ -1,0 +1,37 @@
+import type { FixPack } from '../../grade/fix-packs.js';
+import type { Scores } from '../../grade/grade.js';
+import { plural } from '../../model/phrases.js';
+
+/** One decimal, rounded down, so that 100 means all. */
+export const maturityText = ({ maturity }: Scores): string => `${Math.floor(maturity * 10 + 1e-9) / 10}%`;
+
+/** Without results, every score carries this word. */
+export const claimed = ({ basis }: Scores): string => (basis === 'claimed' ? ' (claimed)' : '');
+
+export function complianceSum({ byStrength: { MUST }, obstacle }: Scores): string {
+  return `${MUST.met} of ${MUST.applicable} applicable MUST and MUST NOT met${obstacle ? `. ${obstacle}` : ''}`;
+}
+
+export function maturitySum({ byStrength, points }: Scores): string {
+  const sum = (field: 'met' | 'applicable'): string =>
+    Object.values(byStrength)
+      .map((share) => `${share.weight}×${share[field]}`)
+      .join(' + ');
+  return `(${sum('met')}) / (${sum('applicable')}) = ${points.earned} / ${points.possible}`;
+}
+
+export const apartText = ({ notApplicable }: Scores): string =>
+  `${notApplicable['n/a']} n/a and ${notApplicable.app} app do not apply`;
+
+export function profileText({ profile }: Scores): string | undefined {
+  return (
+    profile &&
+    `${profile.name} ${profile.passed ? 'is met' : 'is not met'}: it needs compliance and a maturity of ${profile.minimum}`
+  );
+}
+
+export const gainText = ({ gain }: FixPack): string => `+${gain.toFixed(gain > 0 && gain < 0.1 ? 2 : 1)}`;
+
+export function sizeText({ size, musts, gain }: FixPack): string {
+  return plural(size, gain === 0 && musts === 0 ? 'item' : 'requirement') + (musts > 0 ? `, ${musts} MUST` : '');
+}

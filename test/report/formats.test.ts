@@ -1,0 +1,141 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { packageFile } from '../../src/files/package.js';
+import { readReport } from '../../src/results/read-report.js';
+import { because, MAPPING, musts, project, tested } from '../helpers/project.js';
+import { runIn } from '../helpers/sandbox.js';
+import { junit } from '../results/junit.js';
+
+const git = (box, ...args) =>
+  execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', '-c', 'commit.gpgsign=false', ...args], {
+    cwd: box.root,
+    stdio: 'pipe',
+  });
+
+async function faulty() {
+  const box = await project([...musts('open', 'close', 'leave'), '=1+1 MUST stay.']);
+  box.map({ open: tested('opens'), close: tested('gone'), leave: because('n/a') });
+  return box;
+}
+
+describe('--format github', () => {
+  it('annotates the line of each finding, from the top of the repository', async () => {
+    const box = await faulty();
+    const files = ['spec-matrix.json5', 'spec/main.md', 'test/wire.test.ts', 'requirements/wire.json', MAPPING];
+    box.write(Object.fromEntries(files.map((file) => [`a,b/${file}`, box.read(file)])));
+    git(box, 'init');
+    const { status, stdout } = await runIn(box.path('a,b'), ['check', '--format', 'github']);
+    const line =
+      box
+        .read(MAPPING)
+        .split('\n')
+        .findIndex((text) => text.includes('gone')) + 1;
+    expect([status, stdout.match(/^::.*?::/gm)]).toEqual([
+      1,
+      [
+        `::error file=a%2Cb/${MAPPING},line=${line},col=9,title=spec-matrix%3A missing-test::`,
+        '::error file=a%2Cb/spec/main.md,line=9,title=spec-matrix%3A unmapped::',
+      ],
+    ]);
+  });
+
+  it('sums up the coverage gained and lost and the changes of the spec against the base', async () => {
+    const box = await project(musts('open', 'close', 'leave'));
+    box.map({ open: tested('opens'), leave: because('gap') });
+    for (const args of [
+      ['init'],
+      ['add', '.'],
+      ['commit', '-m', 'base'],
+      ['update-ref', 'refs/remotes/origin/main', 'HEAD'],
+    ])
+      git(box, ...args);
+    box.write({ 'spec/main.md': `${box.read('spec/main.md')}\nFrames MUST carry tags.\n`, summary: '' });
+    await box.run('extract');
+    box.map({ open: tested('sleeps'), close: tested('closes'), leave: because('n/a') });
+    const env = { GITHUB_BASE_REF: 'main', GITHUB_STEP_SUMMARY: box.path('summary') };
+    await runIn(box.root, ['check', '--format', 'github'], { env });
+    const { open, close, leave } = box.ids;
+    expect(box.read('summary')).toMatch(
+      new RegExp(
+        `lost \\(1\\)\\s+- .${open}[^]*gained \\(1\\)\\s+- .${close}[^]*n/a or app \\(1\\)\\s+- .${leave}[^]*Frames MUST carry tags`,
+      ),
+    );
+    expect((await box.run('check', '--format', 'github', '--base', 'nowhere')).stdout).toContain('Not compared');
+  });
+
+  it('lets no text become a workflow command, and neither does plain output in a job', async () => {
+    const box = await project(['::stop-commands::x ##[add-mask]y 100%0A MUST hold.', 'It MUST wait.']);
+    box.map({ wait: { status: 'gap', reason: 'a\n::set-output name=a::b\r::debug::c' } });
+    const env = { GITHUB_ACTIONS: 'true' };
+    const commands = async (...argv) =>
+      (await runIn(box.root, argv, { env })).output.match(/^\s*::[\w-]+|##\[/gm) ?? [];
+    expect(await commands('check', '--format', 'github')).toEqual(['::error', '::error']);
+    expect([await commands('check'), await commands('show', box.ids.hold)]).toEqual([[], []]);
+    expect((await box.run('check', '--format', 'github')).stdout).toContain('100%250A');
+  });
+});
+
+it('--format sarif validates against the schema of SARIF 2.1.0', async () => {
+  const box = await faulty();
+  await box.run('check', '--update-baseline');
+  box.map({ open: tested('gone'), close: tested('gone'), leave: because('n/a') });
+  const { status, json } = await box.run('check', '--format', 'sarif');
+  const fromSarif = createRequire(createRequire(import.meta.url).resolve('@microsoft/jest-sarif'));
+  const Ajv = fromSarif('ajv');
+  const ajv = new Ajv({ schemaId: 'auto' }).addMetaSchema(fromSarif('ajv/lib/refs/json-schema-draft-04.json'));
+  const validate = ajv.compile(fromSarif('./schemas/sarif-2.1.0-rtm.5.json'));
+  expect([status, validate(json), validate.errors, validate({ ...json, runs: [{}] })]).toEqual([1, true, null, false]);
+  expect(json.runs[0].results.map(({ ruleId, suppressions }) => [ruleId, suppressions?.length])).toEqual([
+    ['missing-test', undefined],
+    ['missing-test', 1],
+    ['unmapped', 1],
+  ]);
+});
+
+it('--format junit passes only what is met', async () => {
+  const box = await faulty();
+  box.write({ 'out.xml': (await box.run('check', '--format', 'junit')).stdout });
+  const { results } = await readReport(box.path('out.xml'), 'out.xml');
+  expect(results.map(({ outcome }) => outcome)).toEqual(['passed', 'failed', 'skipped', 'failed']);
+  expect(results[0].name).toBe(`${box.ids.open} MUST (claimed): The server MUST open.`);
+});
+
+it('--format csv has a line for each requirement, and no formula', async () => {
+  const lines = (await (await faulty()).run('check', '--format', 'csv')).stdout.trimEnd().split('\r\n');
+  expect(lines.map((line) => line.split(',').slice(6, 9).join())).toEqual([
+    'text,context,status',
+    'The server MUST open.,,tested',
+    'The server MUST close.,,tested',
+    'The server MUST leave.,,n/a',
+    "'=1+1 MUST stay.,,unmapped",
+  ]);
+});
+
+it.skipIf(process.platform === 'win32')(
+  'the action checks, writes the site and SARIF, and keeps the worst status',
+  async () => {
+    const box = await project(musts('open'), {
+      files: { 'a b.xml': junit({ opens: 'passed' }), 'c.xml': junit({ opens: 'failed' }) },
+    });
+    box.map({ open: tested('opens') });
+    const act = (results) => {
+      const inputs = { INPUT_RESULTS: results, INPUT_SITE: 'out', INPUT_SARIF: 'out.sarif', INPUT_PROFILE: 'strict' };
+      const env = {
+        PATH: process.env.PATH,
+        GITHUB_ACTION_PATH: packageFile(),
+        GITHUB_STEP_SUMMARY: box.path('summary'),
+        ...inputs,
+      };
+      return spawnSync('bash', [join(packageFile(), 'scripts/action.sh')], { cwd: box.root, env }).status;
+    };
+    expect([act('linux=a b.xml\n'), box.exists('out/grade.html'), box.readJson('out.sarif').runs[0].results]).toEqual([
+      0,
+      true,
+      [],
+    ]);
+    expect([act('linux=a b.xml\nwindows=c.xml'), box.readJson('out.sarif').runs[0].results.length]).toEqual([1, 1]);
+    expect(box.read('summary')).toMatch(/the check passed[^]*the check failed/);
+  },
+);
