@@ -1,0 +1,79 @@
+import type { Revision, Session } from './session.js';
+import type { Json, Reply, Target } from './wire/wire.js';
+
+export const GROUPS = ['protocol', 'transport', 'utilities', 'contracts', 'advice'] as const;
+
+export type Listing = 'tools' | 'prompts' | 'resources' | 'resourceTemplates';
+
+/** A tool that the user allowed with `--call`, and its one call with those arguments. */
+export interface Call {
+  name: string;
+  arguments: Json;
+  /** Its entry in the listing. */
+  tool: Json;
+  /** The call asked for progress with the token `probe-<name>`, and at 2026-07-28 for logs from the level `debug`. */
+  reply: Reply;
+}
+
+/** The server, as a check sees it. A check never sends `tools/call` for a real tool that is not among `calls()`. */
+export interface Subject {
+  target: Target;
+  revision: Revision;
+  /** The successful answer to `server/discover` or `initialize`, and how long it took from the start. */
+  greeting: Reply;
+  startMilliseconds: number;
+  capabilities: Json;
+  /** The shared session, for valid requests and harmless refusals. It is opened anew if a check has ended it. */
+  session: Session;
+  /** A new process or session that ends with the check. Use one for all that could break or change a server. */
+  fresh: (options?: { greet?: boolean; target?: Target }) => Promise<Session>;
+  /** All pages of a listing, up to a bound, read once. It skips the check if the capability is not declared. */
+  list: (kind: Listing) => Promise<{ items: Json[]; pages: Reply[] }>;
+  /** Each allowed tool, called once. It skips the check if there are none. */
+  calls: () => Promise<Call[]>;
+  /** Every session so far, for a check that judges all that the server sent. */
+  sessions: Session[];
+}
+
+export interface Check {
+  /** Its reference is `probe:<name>`. */
+  name: string;
+  /** Advice is kept apart, and never fails compliance. */
+  group: (typeof GROUPS)[number];
+  /** What holds when it passes. */
+  title: string;
+  remedy: string;
+  /** Without these, it applies to all. */
+  revision?: Revision;
+  transport?: Target['transport'];
+  /** It judges what the other checks made the server send, and so runs after them. */
+  last?: true;
+  /** It passes by returning. */
+  run: (subject: Subject) => void | Promise<void>;
+}
+
+/** Ends a check early. */
+export class Verdict extends Error {
+  constructor(
+    readonly outcome: 'failed' | 'skipped',
+    message: string,
+    readonly replies: Reply[] = [],
+  ) {
+    super(message);
+  }
+}
+
+/** `replies` are the exchange that shows it. */
+export function fail(problem: string, ...replies: Reply[]): never {
+  throw new Verdict('failed', problem, replies);
+}
+
+/** For what cannot be observed on this server. A skip is never a pass. */
+export function skip(reason: string): never {
+  throw new Verdict('skipped', reason);
+}
+
+/** A rejection means nothing from a server that also refuses the valid form, so that comes first, through here. */
+export function afterValid(reply: Reply): Json {
+  return reply.result ?? skip('The valid form of the request did not succeed, so a rejection would prove nothing.');
+}
