@@ -1,3 +1,4 @@
+import { shorten } from '../../model/phrases.js';
 import { openSession, REVISIONS, type Revision, type Session } from './session.js';
 import { within } from './wire/process.js';
 import { field, type Reply, type Target } from './wire/wire.js';
@@ -39,7 +40,10 @@ export async function detect(target: Target, milliseconds: number, only?: Revisi
   if (!only && !(answered && speaks(await first))) {
     // Some servers hold a lock, and cannot run twice.
     if (answered) await (await first).session.close();
-    attempts.push(attempt(REVISIONS[1]));
+    const second = attempt(REVISIONS[1]);
+    attempts.push(second);
+    // The first had a head start. If it is still silent well after the second has answered, it will stay so.
+    if (speaks(await second) && !(await within(PATIENCE_MILLISECONDS, first))) await sessions[0]?.close();
   }
   const made = await Promise.all(attempts);
   const found = made.find(speaks);
@@ -53,5 +57,12 @@ export async function detect(target: Target, milliseconds: number, only?: Revisi
   const problem = offered
     ? `The server speaks ${offered}, and the probe ${wanted}.`
     : `The server did not accept a greeting at ${wanted}.`;
-  return { problem, replies: made.map(({ greeting }) => greeting), stderr: sessions.at(-1)?.wire.stderr() ?? '' };
+  const [stray] = sessions.flatMap(({ wire }) => wire.stray);
+  const hint =
+    stray === undefined ? '' : ` It wrote a line to stdout that is no message: ${JSON.stringify(shorten(stray, 80))}.`;
+  return {
+    problem: problem + hint,
+    replies: made.map(({ greeting }) => greeting),
+    stderr: sessions.at(-1)?.wire.stderr() ?? '',
+  };
 }

@@ -1,10 +1,18 @@
-import { request as httpRequest, type ClientRequest, type IncomingMessage } from 'node:http';
+import {
+  request as httpRequest,
+  validateHeaderName,
+  validateHeaderValue,
+  type ClientRequest,
+  type IncomingMessage,
+} from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { errorCode } from '../../../files/system-error.js';
+import { InputError } from '../../../model/input-error.js';
 import {
   isObject,
   isResponse,
   MAX_BYTES,
+  MAX_MESSAGES,
   parseJson,
   replyOf,
   type Json,
@@ -30,7 +38,21 @@ function eventReader(): (text: string) => string[] {
   };
 }
 
+function validateHeader(name: string, value: string): void {
+  try {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+  } catch {
+    // Neither is shown, since a slip can put a secret in the name.
+    throw new InputError('A header has a character that HTTP does not allow.', {
+      remedy: "Give each as 'Name: value', in ASCII and on one line.",
+    });
+  }
+}
+
 export function openHttp(target: Extract<Target, { transport: 'http' }>): Wire {
+  for (const [name, value] of Object.entries(target.headers)) validateHeader(name, value);
+  let kept = 0;
   const received: Json[] = [];
   const open = new Set<ClientRequest>();
 
@@ -66,16 +88,18 @@ export function openHttp(target: Extract<Target, { transport: 'http' }>): Wire {
         const message = parseJson(data);
         // The body of an HTTP error need not be JSON-RPC.
         if (!isObject(message) || ((http.status ?? 0) >= 400 && !('jsonrpc' in message))) return false;
-        received.push(message);
+        if ((kept += data.length) <= MAX_BYTES) received.push(message);
         if (isResponse(message)) finish(message);
-        else others.push(message);
-        return isResponse(message);
+        else if (others.push(message) > MAX_MESSAGES) finish(undefined, `it sent more than ${MAX_MESSAGES} messages`);
+        return !open.has(request);
       }
       function read(response: IncomingMessage): void {
         http.status = response.statusCode;
         http.headers = Object.fromEntries(
           Object.entries(response.headers).map(([name, value]) => [name, value?.toString()]),
         );
+        response.on('error', () => finish(undefined, 'the connection broke'));
+        if (sending.headersOnly) return finish();
         const events = /^text\/event-stream/i.test(http.headers['content-type'] ?? '') ? eventReader() : undefined;
         response.setEncoding('utf8').on('data', (chunk: string) => {
           if ((http.body += chunk).length > MAX_BYTES) finish(undefined, `it sent more than ${MAX_BYTES / 1e6} MB`);
@@ -85,7 +109,6 @@ export function openHttp(target: Extract<Target, { transport: 'http' }>): Wire {
           if (open.has(request) && (events || !take(http.body)))
             finish(undefined, `HTTP ${http.status} came with no JSON-RPC response`);
         });
-        response.on('error', () => finish(undefined, 'the connection broke'));
       }
       open.add(request);
       request
@@ -98,12 +121,14 @@ export function openHttp(target: Extract<Target, { transport: 'http' }>): Wire {
   return {
     received,
     stray: [],
+    misencoded: [],
     stderr: () => '',
     async send(text, sending) {
       const reply = await post(target.url, text, sending);
       const { status = 0, headers = {} } = reply.http ?? {};
-      if (status < 300 || status >= 400 || !URL.canParse(headers.location ?? '', target.url.href)) return reply;
-      const next = new URL(headers.location ?? '', target.url);
+      if (status < 300 || status >= 400 || !headers.location || !URL.canParse(headers.location, target.url.href))
+        return reply;
+      const next = new URL(headers.location, target.url);
       // Frameworks redirect to add a slash. No other origin is ever spoken to, nor given the user's headers.
       if (next.origin === target.url.origin && (status === 307 || status === 308)) return post(next, text, sending);
       return { ...reply, trouble: `it redirects to ${next.origin}${next.pathname}, which the probe does not follow` };

@@ -40,14 +40,16 @@ export async function startProcess({
   cwd,
   env,
 }: Extract<Target, { transport: 'stdio' }>): Promise<ChildProcessWithoutNullStreams> {
-  const child = spawn(command, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true });
-  if (running.size === 0) watchExit('on');
-  running.add(child);
+  let child: ChildProcessWithoutNullStreams | undefined;
   try {
+    // Some failures are thrown at once, and others come as an event.
+    child = spawn(command, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true });
+    if (running.size === 0) watchExit('on');
+    running.add(child);
     await once(child, 'spawn');
     return child;
   } catch (error) {
-    await endProcess(child, Promise.resolve(true));
+    if (child) await endProcess(child, Promise.resolve(true));
     const remedy =
       process.platform === 'win32'
         ? 'Check its name. Start a script such as npx with: cmd /c npx …'
@@ -70,6 +72,7 @@ export async function endProcess(child: ChildProcessWithoutNullStreams, exited: 
   signalGroup(child, 'SIGTERM');
   await within(500, exited);
   signalGroup(child, 'SIGKILL');
+  await within(500, exited);
   for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
   if (running.delete(child) && running.size === 0) watchExit('off');
 }

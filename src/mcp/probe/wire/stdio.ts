@@ -4,6 +4,7 @@ import {
   isObject,
   isResponse,
   MAX_BYTES,
+  MAX_MESSAGES,
   parseJson,
   replyOf,
   type Json,
@@ -14,6 +15,7 @@ import {
 
 const STDERR_KEPT = 2000;
 const STRAY_KEPT = 20;
+const MEMBERS = new Set(['id', 'method', 'params', 'result', 'error']);
 
 interface Waiter {
   id: unknown;
@@ -21,22 +23,39 @@ interface Waiter {
   finish: (response?: Json, trouble?: string) => void;
 }
 
+/** A broken message is still one, for the checks to judge. A line of a JSON log is not, even with an `error` or a `method`. */
+function isMessage(value: unknown): value is Json {
+  if (!isObject(value)) return false;
+  const names = Object.keys(value);
+  return 'jsonrpc' in value || (names.length > 0 && names.every((name) => MEMBERS.has(name)));
+}
+
+function keep(lines: string[], line: Buffer): void {
+  if (lines.length < STRAY_KEPT) lines.push(line.toString('utf8', 0, 500));
+}
+
 export async function openStdio(target: Extract<Target, { transport: 'stdio' }>): Promise<Wire> {
   const child = await startProcess(target);
-  const [received, stray]: [Json[], string[]] = [[], []];
+  const [received, stray, misencoded]: [Json[], string[], string[]] = [[], [], []];
   const waiters = new Set<Waiter>();
   let [pending, size, stderr]: [Buffer[], number, string] = [[], 0, ''];
   let ended: string | undefined;
+  let lines = 0;
 
   function end(why: string): void {
     ended ??= why;
     for (const waiter of waiters) waiter.finish(undefined, ended);
   }
 
+  function stopReading(limit: string): void {
+    child.stdout.destroy();
+    end(`it wrote more than ${limit}`);
+  }
+
   function take(line: Buffer): void {
     const message = parseJson(line.toString());
-    if ((!isObject(message) || !isUtf8(line)) && stray.length < STRAY_KEPT) stray.push(line.toString('utf8', 0, 500));
-    if (!isObject(message)) return;
+    if (!isMessage(message)) return keep(stray, line);
+    if (!isUtf8(line)) keep(misencoded, line);
     received.push(message);
     if (isResponse(message)) {
       // An id of the wrong type still finds its request, so that one fault does not fail every check.
@@ -58,14 +77,18 @@ export async function openStdio(target: Extract<Target, { transport: 'stdio' }>)
   }
 
   child.stdout.on('data', (chunk: Buffer) => {
-    if ((size += chunk.length) > MAX_BYTES) {
-      child.stdout.destroy();
-      return end(`it wrote more than ${MAX_BYTES / 1e6} MB`);
-    }
+    if ((size += chunk.length) > MAX_BYTES) return stopReading(`${MAX_BYTES / 1e6} MB`);
     let from = 0;
-    for (let at; (at = chunk.indexOf(10, from)) !== -1; from = at + 1, pending = [])
+    for (let at; (at = chunk.indexOf(10, from)) !== -1; from = at + 1, pending = []) {
+      if (++lines > MAX_MESSAGES) return stopReading(`${MAX_MESSAGES} lines`);
       take(Buffer.concat([...pending, chunk.subarray(from, at)]));
+    }
     pending.push(chunk.subarray(from));
+  });
+  child.stdout.on('end', () => {
+    // What is cut short because the probe ended the process is no fault of the server.
+    const rest = Buffer.concat(pending);
+    if (!ended && rest.length > 0 && !isMessage(parseJson(rest.toString()))) keep(stray, rest);
   });
   child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT)));
   child.stdin.on('error', () => undefined);
@@ -75,6 +98,7 @@ export async function openStdio(target: Extract<Target, { transport: 'stdio' }>)
   return {
     received,
     stray,
+    misencoded,
     stderr: () => stderr,
     send: (text, { id, milliseconds, partial }) =>
       new Promise<Reply>((resolve) => {

@@ -31,6 +31,8 @@ export interface Sending {
   /** For HTTP: headers to add, or with undefined to leave out. Their names are in lower case. */
   headers?: Record<string, string | undefined>;
   httpMethod?: string;
+  /** For HTTP: stop at the status and headers, as for a stream that has no end. */
+  headersOnly?: boolean;
   /** For stdio: add no line feed, as for a part of a message. */
   partial?: boolean;
 }
@@ -60,8 +62,9 @@ export interface Wire {
   send: (text: string, sending: Sending) => Promise<Reply>;
   /** Every message that it received, in order. */
   received: Json[];
-  /** For stdio: the lines of stdout that were no JSON object or not UTF-8, and the end of stderr. */
+  /** For stdio: the first lines of stdout that were no message, those that were not UTF-8, and the end of stderr. */
   stray: string[];
+  misencoded: string[];
   stderr: () => string;
   /** For stdio: closes the input, and tells whether the process then ended in time. */
   endInput: (milliseconds: number) => Promise<boolean>;
@@ -70,6 +73,7 @@ export interface Wire {
 
 /** The most that is read from one process, or for one request. */
 export const MAX_BYTES = 32_000_000;
+export const MAX_MESSAGES = 20_000;
 
 export function replyOf(sent: string, response: Json | undefined, others: Json[], trouble?: string): Reply {
   const [result, error] = [response?.result, response?.error].map((part) => (isObject(part) ? part : undefined));

@@ -1,0 +1,92 @@
+import { fail, skip, type Check, type Subject } from '../../check.js';
+import type { Reply } from '../../wire/wire.js';
+import { expectStatus, plainRequest, provenMessage, statusOf } from './requests.js';
+
+const HTTP = { group: 'transport', transport: 'http' } as const;
+const STREAM = 'text/event-stream';
+
+const mediaType = ({ http }: Reply): string => http?.headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '';
+
+async function notifyCancelled(subject: Subject): Promise<Reply> {
+  return subject.session.notify('notifications/cancelled', { requestId: (await provenMessage(subject)).id });
+}
+
+export const HTTP_CHECKS: Check[] = [
+  {
+    ...HTTP,
+    name: 'response-content-type',
+    title: 'A response is labelled as JSON or as an event stream',
+    remedy: `Set Content-Type to application/json or ${STREAM}.`,
+    async run(subject) {
+      const replies = [subject.greeting, await plainRequest(subject)].filter(({ result }) => result);
+      const wrong = replies.find((reply) => !['application/json', STREAM].includes(mediaType(reply)));
+      if (wrong) fail(`A result came with the content type "${mediaType(wrong)}".`, wrong);
+    },
+  },
+  {
+    ...HTTP,
+    name: 'notification-accepted',
+    title: 'An accepted notification gets 202 and no body',
+    remedy: 'Answer a notification with the status 202, and write nothing.',
+    async run(subject) {
+      const reply = await notifyCancelled(subject);
+      if (statusOf(reply) >= 300 || reply.error) skip('The server did not accept the notification.');
+      expectStatus(reply, 'A notification', 202);
+      if (reply.http?.body) fail('The answer to a notification has a body.', reply);
+    },
+  },
+  {
+    ...HTTP,
+    name: 'notification-refused',
+    title: 'A refused notification gets an error status',
+    remedy: 'Refuse a notification with a status such as 400, or accept it with 202 and no body.',
+    async run(subject) {
+      await provenMessage(subject);
+      const reply = await subject.session.notify('notifications/probe-unknown');
+      const status = statusOf(reply);
+      if (status >= 400) return;
+      if (!reply.error) skip('The server refused no notification.');
+      fail(`A notification was refused with an error, but with HTTP ${status}.`, reply);
+    },
+  },
+  {
+    ...HTTP,
+    name: 'unknown-method-status',
+    revision: '2026-07-28',
+    title: 'An unknown method gets 404 and the error -32601',
+    remedy: 'Send the error -32601 with the status 404.',
+    async run(subject) {
+      await provenMessage(subject);
+      expectStatus(await subject.session.request('probe/no-such-method'), 'An unknown method', 404, -32601);
+    },
+  },
+  {
+    ...HTTP,
+    name: 'unbuffered-streams',
+    revision: '2026-07-28',
+    title: 'An event stream tells proxies not to buffer it',
+    remedy: 'Add X-Accel-Buffering: no to each event stream.',
+    async run({ greeting, calls }) {
+      const replies = mediaType(greeting) === STREAM ? [greeting] : (await calls()).map(({ reply }) => reply);
+      const streams = replies.filter((reply) => mediaType(reply) === STREAM);
+      if (streams.length === 0) skip('No response was an event stream.');
+      const wrong = streams.find(({ http }) => http?.headers['x-accel-buffering']?.toLowerCase() !== 'no');
+      if (wrong) fail('An event stream lacks X-Accel-Buffering: no.', wrong);
+    },
+  },
+  {
+    ...HTTP,
+    name: 'get-stream',
+    revision: '2025-11-25',
+    title: 'A GET opens an event stream or gets 405',
+    remedy: 'If you offer no stream, answer GET with the status 405.',
+    async run({ fresh }) {
+      const reply = await (
+        await fresh()
+      ).send('', { httpMethod: 'GET', headersOnly: true, headers: { accept: STREAM } });
+      const status = statusOf(reply);
+      if (status !== 405 && !(status < 300 && mediaType(reply) === STREAM))
+        fail(`A GET got HTTP ${status} and no event stream.`, reply);
+    },
+  },
+];

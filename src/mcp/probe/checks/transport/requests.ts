@@ -1,0 +1,52 @@
+import { afterValid, fail, skip, type Subject } from '../../check.js';
+import type { RequestOptions } from '../../session.js';
+import { parseJson, type Json, type Reply, type Sending } from '../../wire/wire.js';
+
+export const HEADER_MISMATCH = -32020;
+
+/** A method that every server of the revision has, and that changes nothing. */
+export const plainMethod = ({ revision }: Subject): string => (revision === '2025-11-25' ? 'ping' : 'server/discover');
+
+export function plainRequest(subject: Subject, options?: RequestOptions, session = subject.session): Promise<Reply> {
+  return session.request(plainMethod(subject), undefined, options);
+}
+
+/** A plain request that has just succeeded, to be sent again in another way. */
+export async function provenMessage(subject: Subject, session = subject.session): Promise<Json> {
+  const reply = await plainRequest(subject, {}, session);
+  afterValid(reply);
+  return parseJson(reply.sent) as Json;
+}
+
+/** The plain request with other headers, after it has succeeded with the usual ones. */
+export async function withHeaders(subject: Subject, headers: Sending['headers']): Promise<Reply> {
+  await provenMessage(subject);
+  return plainRequest(subject, { headers });
+}
+
+/** Silence, a rate limit and a failing gateway say nothing of the rule in question. */
+export function statusOf({ http, trouble }: Reply): number {
+  if (http?.status === undefined) skip(`There was no HTTP status to judge: ${trouble ?? 'nothing came'}.`);
+  if ([429, 502, 503, 504].includes(http.status)) skip(`The server was not available: HTTP ${http.status}.`);
+  return http.status;
+}
+
+export function expectStatus(reply: Reply, what: string, status: number, code?: number): void {
+  const got = statusOf(reply);
+  if (got !== status) fail(`${what} got HTTP ${got}, not ${status}.`, reply);
+  if (code !== undefined && reply.error?.code !== code) fail(`${what} did not get the error ${code}.`, reply);
+}
+
+/** Whether a server of 2026-07-28 also takes the handshake of an earlier revision over HTTP. */
+export async function takesHandshake({ session }: Subject, protocolVersion: string): Promise<boolean> {
+  const params = { protocolVersion, capabilities: {}, clientInfo: { name: 'spec-matrix', version: '0' } };
+  const headers = { 'mcp-protocol-version': undefined };
+  const reply = await session.send(
+    JSON.stringify({ jsonrpc: '2.0', id: 'probe-handshake', method: 'initialize', params }),
+    { headers },
+  );
+  const id = reply.http?.headers['mcp-session-id'];
+  if (id)
+    await session.send('', { httpMethod: 'DELETE', headersOnly: true, headers: { ...headers, 'mcp-session-id': id } });
+  return reply.result !== undefined;
+}

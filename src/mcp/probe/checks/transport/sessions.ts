@@ -1,0 +1,65 @@
+import { fail, skip, type Check } from '../../check.js';
+import type { Reply } from '../../wire/wire.js';
+import { expectStatus, plainRequest, provenMessage, statusOf, withHeaders } from './requests.js';
+
+const SESSIONS = { group: 'transport', transport: 'http', revision: '2025-11-25' } as const;
+
+/** It is a credential, and goes into no message. */
+const sessionId = ({ http }: Reply): string =>
+  http?.headers['mcp-session-id'] ?? skip('The server gives no session id.');
+
+export const SESSION_CHECKS: Check[] = [
+  {
+    ...SESSIONS,
+    name: 'session-id-characters',
+    title: 'A session id is visible ASCII',
+    remedy: 'Use a random UUID as the session id.',
+    run({ greeting }) {
+      if (/[^!-~]/.test(sessionId(greeting)))
+        fail('The session id has a space or a character outside visible ASCII.', greeting);
+    },
+  },
+  {
+    ...SESSIONS,
+    name: 'session-id-unique',
+    title: 'Each session has an id of its own',
+    remedy: 'Make a new random id for each initialize.',
+    async run({ greeting, fresh }) {
+      const first = sessionId(greeting);
+      // A plain request, so that closing this session does not end the shared one if their ids are the same.
+      const session = await fresh({ greet: false });
+      const second = await session.send(greeting.sent);
+      const id = second.result ? sessionId(second) : skip('A second session did not start.');
+      if (id === first) fail('Two sessions were given the same id.', greeting, second);
+      await session.send('', { httpMethod: 'DELETE', headersOnly: true, headers: { 'mcp-session-id': id } });
+    },
+  },
+  {
+    ...SESSIONS,
+    name: 'session-id-missing',
+    title: 'A request that lacks a needed session id gets 400',
+    remedy: 'Answer with the status 400 when MCP-Session-Id is missing, and keep 404 for an id that has ended.',
+    async run(subject) {
+      sessionId(subject.greeting);
+      const reply = await withHeaders(subject, { 'mcp-session-id': undefined });
+      if (reply.result) skip('The server does not need the session id.');
+      expectStatus(reply, 'A request without the session id', 400);
+    },
+  },
+  {
+    ...SESSIONS,
+    name: 'session-ended',
+    title: 'The id of an ended session gets 404',
+    remedy: 'Answer an unknown or ended session id with the status 404, which tells the client to start anew.',
+    async run(subject) {
+      const shared = sessionId(subject.greeting);
+      const session = await subject.fresh({ greet: false });
+      if (sessionId(await session.greet()) === shared)
+        skip('The server has only one session, which other checks need.');
+      await provenMessage(subject, session);
+      const ending = await session.send('', { httpMethod: 'DELETE', headersOnly: true });
+      if (![200, 204].includes(statusOf(ending))) skip('The server did not confirm the end of a session.');
+      expectStatus(await plainRequest(subject, {}, session), 'A request in an ended session', 404);
+    },
+  },
+];
