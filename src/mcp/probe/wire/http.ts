@@ -26,7 +26,8 @@ const BODY_KEPT = 4000;
 
 /** Makes a function that takes the next text of an event stream, and gives the data of each event that it completes. */
 function eventReader(): (text: string) => string[] {
-  let [rest, data]: [string, string[]] = ['', []];
+  let rest = '';
+  const data: string[] = [];
   return (text) => {
     const lines = text.split('\n');
     lines[0] = rest + (lines[0] ?? '');
