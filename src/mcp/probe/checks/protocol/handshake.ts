@@ -1,0 +1,87 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { afterValid, fail, skip, type Check } from '../../check.js';
+import { QUIET_MILLISECONDS } from '../../session.js';
+import { field, isObject, type Json } from '../../wire/wire.js';
+import { alone, once, outcomeOf, quoted } from './observe.js';
+
+const UNKNOWN_VERSION = '1999-01-01';
+
+export const handshakeParams = (protocolVersion: string): Json => ({
+  protocolVersion,
+  capabilities: {},
+  clientInfo: { name: 'spec-matrix', version: '0' },
+});
+
+export const isImplementation = (value: unknown): boolean =>
+  typeof field(value, 'name') === 'string' && typeof field(value, 'version') === 'string';
+
+const counterOffer = once(async (subject) => {
+  const session = await subject.fresh({ greet: false });
+  const reply = await session.greet({ alter: (message) => ({ ...message, params: handshakeParams(UNKNOWN_VERSION) }) });
+  if (reply.error) skip('The server refused an unknown version with an error, as an example in the spec does.');
+  if (!reply.response && !reply.http) {
+    // Silence counts only if a second instance can start at all.
+    await session.close();
+    await subject.fresh();
+  }
+  return reply;
+});
+
+export const HANDSHAKE_CHECKS: Check[] = [
+  {
+    name: 'initialize-result',
+    group: 'protocol',
+    title: 'The handshake gives the capabilities, name and version of the server',
+    remedy: 'Answer "initialize" with "capabilities", and a "serverInfo" that has a name and a version.',
+    revision: '2025-11-25',
+    run({ greeting }) {
+      if (!isObject(greeting.result?.capabilities)) fail('The result has no "capabilities" object.', greeting);
+      if (!isImplementation(greeting.result.serverInfo))
+        fail('The result has no "serverInfo" with a name and a version.', greeting);
+    },
+  },
+  {
+    name: 'version-offered',
+    group: 'protocol',
+    title: 'A client with an unknown version is offered another',
+    remedy: 'Do not echo the version of the client. Answer with your newest unless you speak that one.',
+    revision: '2025-11-25',
+    async run(subject) {
+      const reply = await counterOffer(subject);
+      const offered = reply.result?.protocolVersion;
+      if (offered === UNKNOWN_VERSION) fail(`The server agreed to ${offered}, a version that does not exist.`, reply);
+      if (typeof offered !== 'string') fail(`An unknown version got no offer, but ${outcomeOf(reply)}.`, reply);
+    },
+  },
+  {
+    name: 'version-newest',
+    group: 'protocol',
+    title: 'The version that the server offers is not older than one that it speaks',
+    remedy: 'Offer your newest version to a client whose own you do not speak.',
+    revision: '2025-11-25',
+    async run(subject) {
+      const reply = await counterOffer(subject);
+      const offered = reply.result?.protocolVersion;
+      if (typeof offered !== 'string' || offered === UNKNOWN_VERSION) skip('The server offered no other version.');
+      if (offered < subject.revision)
+        fail(`The server offered ${quoted(offered)}, though it speaks ${subject.revision}.`, reply);
+    },
+  },
+  {
+    name: 'waits-for-initialized',
+    group: 'protocol',
+    title: 'The server asks nothing before the handshake is complete',
+    remedy: 'Hold back requests until "notifications/initialized" has come.',
+    revision: '2025-11-25',
+    transport: 'stdio',
+    async run(subject) {
+      const session = await subject.fresh({ greet: false });
+      afterValid(await session.request('initialize', handshakeParams(subject.revision)));
+      await pause(QUIET_MILLISECONDS);
+      const early = session.wire.received.find(
+        (one) => 'id' in one && typeof one.method === 'string' && !/^(?:ping$|notifications\/)/.test(one.method),
+      );
+      if (early) fail(`The server sent ${quoted(early.method)} before the handshake was complete.`, alone(early));
+    },
+  },
+];
