@@ -48,7 +48,8 @@ export const DISCOVERY_CHECKS: Check[] = [
     name: 'version-refused',
     group: 'protocol',
     title: 'An unknown version is refused with the list of those that work',
-    remedy: 'Answer with the error -32022, and put your versions in "data.supported".',
+    remedy:
+      'Check the version on every request, not only the first. Answer with -32022, and your versions in "data.supported".',
     revision: '2026-07-28',
     async run({ session, revision }) {
       const reply = await session.request(

@@ -10,6 +10,8 @@ const namesServer = ({ result }: Reply): boolean => isImplementation(field(resul
 /** The greeting of the new session is the valid form of these requests. */
 const withoutRequired = once(async (subject) => {
   const session = await subject.fresh();
+  // A server of both revisions may settle on one only at the first request after discovery.
+  for (const { method } of (await workingListings(subject)).slice(0, 1)) await session.request(method);
   const trials = [];
   for (const key of [META.capabilities, META.version])
     trials.push({ key, reply: await session.request('server/discover', { _meta: { [key]: undefined } }) });
@@ -25,6 +27,8 @@ export const METADATA_CHECKS: Check[] = [
     revision: '2026-07-28',
     async run(subject) {
       for (const { key, reply } of await withoutRequired(subject)) {
+        if (key === META.version && reply.error?.code === -32601)
+          skip('The server took a request with no version for one of an older revision.');
         // Over HTTP, a body with no version also differs from its header.
         const codes: unknown[] = reply.http && key === META.version ? [-32602, -32020] : [-32602];
         if (!codes.includes(reply.error?.code))
