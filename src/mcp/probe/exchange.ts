@@ -1,22 +1,28 @@
+import { unescape } from 'node:querystring';
 import { shorten } from '../../model/phrases.js';
+import { hideSecrets, secretVariables } from './secrets.js';
 import type { Json, Reply, Target } from './wire/wire.js';
 
 const LINE_LENGTH = 400;
 const HIDDEN = '[hidden]';
 
-/** Makes a function that hides the user's header values, and the secrets of the address, wherever a server echoes them. */
-export function hider(target: Target): (text: string) => string {
-  if (target.transport === 'stdio') return (text) => text;
+function ownSecrets(target: Target): string[] {
+  if (target.transport === 'stdio') return secretVariables(target.env).map(([, value]) => value);
   const { url, headers } = target;
-  const values = [...Object.values(headers), url.password, ...url.searchParams.values()].flatMap((value) => [
+  const login = url.username && Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64');
+  return [...Object.values(headers), login, url.password, ...url.searchParams.values()].flatMap((value) => [
     value,
     ...value.split(/[\s;=]+/).slice(1),
   ]);
-  const forms = values
+}
+
+/** Makes a function that hides the user's secrets wherever a server echoes them, and all that has the form of one. */
+export function hider(target: Target): (text: string) => string {
+  const forms = ownSecrets(target)
     .filter(({ length }) => length > 3)
     .flatMap((value) => [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]);
   const secrets = [...new Set(forms)].sort((a, b) => b.length - a.length);
-  return (text) => secrets.reduce((shown, secret) => shown.replaceAll(secret, HIDDEN), text);
+  return (text) => hideSecrets(secrets.reduce((shown, secret) => shown.replaceAll(secret, HIDDEN), text));
 }
 
 /** A reply as lines to read: `>` for what was sent, `<` for what came. Secrets are hidden before a line is cut. */

@@ -39,7 +39,7 @@ export function parameterHeaders(schema: unknown, value: unknown): Record<string
   );
 }
 
-async function readListing(session: Session, kind: Listing): Promise<{ items: Json[]; pages: Reply[] }> {
+export async function readListing(session: Session, kind: Listing): Promise<{ items: Json[]; pages: Reply[] }> {
   const pages = [await session.request(LISTINGS[kind].method)];
   for (let cursor; typeof (cursor = pages.at(-1)?.result?.nextCursor) === 'string' && pages.length < MAX_PAGES;) {
     pages.push(await session.request(LISTINGS[kind].method, { cursor }));

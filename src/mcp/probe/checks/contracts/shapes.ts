@@ -1,0 +1,81 @@
+import * as v from 'valibot';
+import type { Listing } from '../../check.js';
+import type { Revision } from '../../session.js';
+import { isObject } from '../../wire/wire.js';
+import { quoted } from './judge.js';
+
+const [text, flag] = [v.optional(v.string()), v.optional(v.boolean())];
+const object = v.custom(isObject, 'Expected an object');
+const role = v.picklist(['user', 'assistant']);
+const annotations = v.optional(
+  v.object({
+    audience: v.optional(v.array(role)),
+    priority: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(1))),
+    lastModified: text,
+  }),
+);
+const icon = v.object({ src: v.string(), mimeType: text, sizes: v.optional(v.array(v.string())) });
+const named = { name: v.string(), title: text, description: text };
+const item = { ...named, icons: v.optional(v.array(icon)), _meta: v.optional(object) };
+const resource = { ...item, uri: v.string(), mimeType: text, size: v.optional(v.number()), annotations };
+const hints = { title: text, readOnlyHint: flag, destructiveHint: flag, idempotentHint: flag, openWorldHint: flag };
+const objectSchema = v.object({ type: v.literal('object') });
+
+const contents = v.pipe(
+  v.looseObject({ uri: v.string(), mimeType: text }),
+  v.check((one) => typeof one.text === 'string' || typeof one.blob === 'string', 'Expected a text or a blob'),
+);
+const block = v.variant('type', [
+  v.object({ type: v.literal('text'), text: v.string(), annotations }),
+  v.object({ type: v.picklist(['image', 'audio']), data: v.string(), mimeType: v.string(), annotations }),
+  v.object({ type: v.literal('resource_link'), ...resource }),
+  v.object({ type: v.literal('resource'), resource: contents, annotations }),
+]);
+
+export function itemShape(kind: Listing, revision: Revision): v.GenericSchema {
+  return {
+    tools: v.object({
+      ...item,
+      inputSchema: objectSchema,
+      outputSchema: v.optional(revision === '2025-11-25' ? objectSchema : object),
+      annotations: v.optional(v.object(hints)),
+    }),
+    prompts: v.object({ ...item, arguments: v.optional(v.array(v.object({ ...named, required: flag }))) }),
+    resources: v.object(resource),
+    resourceTemplates: v.object({ ...item, uriTemplate: v.string(), mimeType: text, annotations }),
+  }[kind];
+}
+
+export function callShape(revision: Revision): v.GenericSchema {
+  const structuredContent = v.optional(revision === '2025-11-25' ? object : v.unknown());
+  return v.object({ content: v.array(block), isError: flag, structuredContent });
+}
+
+export const READ_SHAPE = v.object({ contents: v.array(contents) });
+export const PROMPT_SHAPE = v.object({ description: text, messages: v.array(v.object({ role, content: block })) });
+
+export function shapeProblem(shape: v.GenericSchema, value: unknown): string | undefined {
+  const [issue] = v.safeParse(shape, value, { abortEarly: true }).issues ?? [];
+  if (!issue) return undefined;
+  const path = v.getDotPath(issue);
+  if (path === null) return 'is no object';
+  if (issue.input === undefined) return `lacks ${path}`;
+  return `has ${quoted(issue.input)} at ${path} (${issue.expected ? `expected ${issue.expected}` : issue.message.toLowerCase()})`;
+}
+
+/** Line breaks and missing padding pass, since the spec names no one variant of Base64. */
+export function isBase64(value: unknown): boolean {
+  if (typeof value !== 'string') return false;
+  const digits = value.replace(/[\r\n]/g, '').replace(/={1,2}$/, '');
+  return digits.length % 4 !== 1 && !/[^A-Za-z\d+/]/.test(digits);
+}
+
+export function isMimeType(value: unknown): boolean {
+  return typeof value === 'string' && /^[\w!#$&^.+-]+\/[\w!#$&^.+-]+\s*(?:;|$)/.test(value);
+}
+
+/** The scheme and the characters of RFC 3986. `URL` would mend what it should refuse. */
+export function isUri(value: unknown): boolean {
+  if (typeof value !== 'string') return false;
+  return /^[a-z][a-z\d+.-]*:/i.test(value) && !/[^\w.~:/?#[\]@!$&'()*+,;=%-]|%(?![\da-f]{2})/i.test(value);
+}

@@ -1,0 +1,31 @@
+/** Forms that are secrets wherever they stand. Each is bounded or starts with a fixed word, to stay quick on long text. */
+const FORMS: Record<string, RegExp> = {
+  'a private key': /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w+/=\s\\]{40,}/g,
+  'an AWS access key': /(?:AKIA|ASIA)[A-Z2-7]{16}(?<!EXAMPLE)\b/g,
+  'a GitHub token': /gh[pousr]_[A-Za-z\d]{36,}|github_pat_\w{40,}/g,
+  'a Slack token': /xox[abprs]-\d[\w-]{20,}/g,
+  'an API key': /(?:\b|(?<=\\n))(?:sk-(?=[\w-]{0,60}\d)[\w-]{32,}|[sr]k_live_\w{20,}|AIza[\w-]{35})/g,
+  'a signed token': /\beyJ[\w-]{10,500}\.eyJ[\w-]{10,4000}\.[\w-]{20,}/g,
+  'a password in a URL': /(?<=:\/\/[\w.%-]{0,64}:)(?!(?:pass(?:word)?|pwd|secret|token)@)[\w.%!+=~-]{6,128}(?=@)/gi,
+};
+
+/** Documentation fills the form of a key with a run of one letter, or with words. */
+const isPlaceholder = (text: string): boolean => /([x0])\1{7}|your|example/i.test(text.slice(0, 40));
+
+/** What kind of secret the text holds, if any. */
+export function kindOfSecret(text: string): string | undefined {
+  return Object.entries(FORMS).find(([, form]) => text.match(form)?.some((match) => !isPlaceholder(match)))?.[0];
+}
+
+export function hideSecrets(text: string): string {
+  return Object.values(FORMS).reduce((shown, form) => shown.replace(form, '[hidden]'), text);
+}
+
+/** The values of the variables whose names say that they are secret. */
+export function secretVariables(env: Record<string, string | undefined>): [name: string, value: string][] {
+  return Object.entries(env).flatMap(([name, value = '']): [string, string][] =>
+    /(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASSWD|(?:API|ACCESS|SECRET|PRIVATE)_?KEY)$/i.test(name) && value.length >= 12
+      ? [[name, value]]
+      : [],
+  );
+}

@@ -1,0 +1,15 @@
+import { expect, it } from 'vitest';
+import { schemaValidity, valueValidity } from '../../src/mcp/probe/checks/contracts/json-schema.js';
+
+it('reads a schema in the dialect that it declares', async () => {
+  const tuple = { items: [{ type: 'string' }] };
+  expect(await schemaValidity({ $schema: 'http://json-schema.org/draft-07/schema#', ...tuple })).toEqual({
+    known: true,
+  });
+  expect(await schemaValidity({ $schema: 'urn:own-dialect', ...tuple })).toEqual({ known: false });
+});
+
+it('gives no verdict on an outside reference, or on a pattern that does not end', async () => {
+  expect(await valueValidity({ $ref: 'urn:elsewhere' }, 1)).toEqual({ known: false });
+  expect(await valueValidity({ pattern: '^(a+)+$' }, `${'a'.repeat(60)}!`)).toEqual({ known: false });
+});
