@@ -6,6 +6,9 @@ import { isBase64, isMimeType, isUri, PROMPT_SHAPE, shapeProblem } from './shape
 const MAX_PROMPTS = 8;
 const NO_VALID_FORM = 'could be got, so a rejection would prove nothing.';
 
+/** It is a URI as well, so that a prompt which embeds its argument is not blamed for the probe's value. */
+const SAMPLE = 'spec-matrix-probe:sample';
+
 /** The first few prompts, with made-up values for what they require. A server is free to refuse those. */
 const gotten = once(async (subject) => {
   const found: (Found & { name: unknown; required: string[] })[] = [];
@@ -13,7 +16,7 @@ const gotten = once(async (subject) => {
     const required = objectsOf(prompt.arguments).flatMap((one) =>
       one.required === true && typeof one.name === 'string' ? [one.name] : [],
     );
-    const [{ name }, given] = [prompt, Object.fromEntries(required.map((key) => [key, 'sample text']))];
+    const [{ name }, given] = [prompt, Object.fromEntries(required.map((key) => [key, SAMPLE]))];
     const reply = await subject.session.request('prompts/get', { name, arguments: given });
     const value = finalResult(reply);
     if (value) found.push({ value, label: `The result of the prompt ${quoted(name)}`, reply, name, required });
