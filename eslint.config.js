@@ -5,7 +5,9 @@ import ts from 'typescript-eslint';
 
 /** The folders of `src/`, each free to import only those before it. */
 const LAYERS =
-  'model files project pin changes extract tests mapping results check attest grade report search upkeep mcp cli'.split(' ');
+  'model files project pin changes extract tests mapping results check attest grade report search upkeep mcp cli'.split(
+    ' ',
+  );
 
 const importDirection = LAYERS.slice(0, -1).map((layer, index) => ({
   files: [`src/${layer}/**/*.ts`],
@@ -40,7 +42,11 @@ export default defineConfig(
     },
   },
   astro.configs.recommended,
-  // Text from specs, tests and reports stays text.
-  { files: ['site/**/*.astro'], rules: { 'astro/no-set-html-directive': 'error' } },
+  // Text from specs, tests and reports stays text. Markup.astro alone passes on what `toMarkup` has escaped.
+  {
+    files: ['site/**/*.astro'],
+    ignores: ['site/components/Markup.astro'],
+    rules: { 'astro/no-set-html-directive': 'error' },
+  },
   importDirection,
 );

@@ -10,7 +10,7 @@ import { isPinned, type Project, type Spec } from '../project/project.js';
 import { readRequirements } from '../project/requirements-file.js';
 import { configuredControls, controlOf, controlWithoutResults } from '../results/controls.js';
 import type { ResultSource } from '../results/sources.js';
-import { inspectSuites, shippedMappings, suiteOf } from '../results/suites.js';
+import { inspectSuites, mappingsOfRuns, shippedMappings, suiteOf } from '../results/suites.js';
 import { findTests } from '../tests/find.js';
 import { readBaseline } from './baseline-file.js';
 import { buildMatrix } from './build-matrix.js';
@@ -78,6 +78,8 @@ export async function checkProject(
     results.length > 0
       ? await (await import('../results/observe.js')).observeTests(project, results, search, controls)
       : { ...(await findTests(project, search)), results: undefined, controlled: undefined };
+  for (const { spec, shipped } of specs)
+    shipped?.push(...(await mappingsOfRuns(project, spec, found.results?.runs ?? [])));
   const inputs: CheckInputs = {
     title: project.config.title,
     specs,

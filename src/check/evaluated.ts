@@ -3,6 +3,7 @@ import { DEFAULT_LABEL } from '../model/result.js';
 import { specOfId, type Claims } from './claim.js';
 import { FROM_CONTROLS } from './controls.js';
 import type { CheckInputs } from './inputs.js';
+import { restsOnProbe } from './shipped-claims.js';
 import { settles } from './test-evidence.js';
 
 /** Makes a function that tells whether this run would have found an accepted finding, were it still there. */
@@ -26,6 +27,7 @@ export function evaluatedBy(
       // A test that only a report names is not cited in a run that lacks it, and has not been mended by that.
       if (cited ? !settles(code, label, cited) : rule !== undefined || results.clauses.length > 0) return false;
     }
+    if (code === 'unmapped' && restsOnProbe(claims.get(id ?? ''))) return false;
     if (code === 'ambiguous-test' && unreadTests.length > 0) return false;
     if (code === 'skipped-test' && unreadTests.some(({ file }) => test?.startsWith(`${file} > `))) return false;
     if (rule !== undefined) return !withUnreadRules.some(({ spec }) => rule.startsWith(`${spec.name}: `));

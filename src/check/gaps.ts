@@ -3,6 +3,7 @@ import type { Finding, FindingCode } from '../model/finding.js';
 import { shorten } from '../model/phrases.js';
 import { isMust, type Requirement } from '../model/requirement.js';
 import type { Claim } from './claim.js';
+import { restsOnProbe } from './shipped-claims.js';
 
 const QUOTED_LENGTH = 200;
 
@@ -13,8 +14,9 @@ export function gapFinding({ id, level, text }: Requirement, claim: Claim, sente
     return undefined;
   const subject = `${id} (${level})${sameAs ? `, the same as ${sameAs},` : ''}`;
   const common = { id, ...(claim.mappedAt ?? sentence) };
-  if (status === 'unmapped') {
-    const message = `${subject} is unmapped: ${shorten(text, QUOTED_LENGTH)}`;
+  if (status === 'unmapped' || restsOnProbe(claim)) {
+    const seen = status === 'partial' ? ', and the probe sees only a part' : '';
+    const message = `${subject} is unmapped${seen}: ${shorten(text, QUOTED_LENGTH)}`;
     const remedy = sameAs
       ? `Map ${sameAs}, or give this entry its own tests or status.`
       : `Give it an entry in the mapping: { tests: ['file > group > name'] }, or a status and a reason.`;

@@ -6,6 +6,7 @@ import type { Finding } from '../model/finding.js';
 import { plural } from '../model/phrases.js';
 import type { Requirement } from '../model/requirement.js';
 import { CONFIG_FILE } from '../project/layout.js';
+import { referenceOf } from '../results/probe/stored.js';
 import type { Cite } from './cite-tests.js';
 import type { Claim } from './claim.js';
 import type { FateOf } from './fates.js';
@@ -20,6 +21,10 @@ export interface Shipment {
   sentence: Place;
   entries: (Entry & ShippedFile)[];
 }
+
+/** Such a claim comes and goes with the report of a run, so it must not change what the baseline needs. */
+export const restsOnProbe = (claim: Claim | undefined): boolean =>
+  claim?.origin === 'shipped' && claim.tests.every(({ ref }) => ref.startsWith(referenceOf('')));
 
 function lacking(spec: string, file: string, ids: string[]): Finding {
   const shown = ids.slice(0, IDS_SHOWN).join(', ') + (ids.length > IDS_SHOWN ? ', …' : '');

@@ -1,4 +1,4 @@
-import type { ShippedFile } from '../mapping/shipped.js';
+import type { ShippedFile, ShippedMapping } from '../mapping/shipped.js';
 import type { Finding } from '../model/finding.js';
 import type { Evidence, Report } from '../model/result.js';
 import type { Test } from '../model/test.js';
@@ -26,10 +26,12 @@ export interface OutsideSuite {
   testOf(ref: string): Test;
   /** For a reference that no report of this check holds. */
   lookUp(ref: string): SuiteLookup;
-  isConfigured(project: Project): boolean;
+  isConfigured?(project: Project): boolean;
   /** The mappings that the project opted in to for this spec. */
-  shipped(project: Project, spec: Spec): ShippedFile[];
+  shipped?(project: Project, spec: Spec): ShippedFile[];
+  /** The mappings that come with these reports of its own. */
+  shippedFor?(project: Project, spec: Spec, reports: Report[]): Promise<ShippedMapping[]>;
   /** What is wrong with how the project sets it up. Asked only when it is configured or cited. */
-  inspect(project: Project): Promise<Finding[]>;
+  inspect?(project: Project): Promise<Finding[]>;
   reader(): Promise<SuiteReader>;
 }

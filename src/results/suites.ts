@@ -1,25 +1,35 @@
 import { readShipped, type ShippedMapping } from '../mapping/shipped.js';
 import type { Finding } from '../model/finding.js';
-import type { Report } from '../model/result.js';
+import type { Report, Run } from '../model/result.js';
 import type { Test } from '../model/test.js';
 import type { Project, Spec } from '../project/project.js';
 import { conformance } from './conformance/suite.js';
 import type { OutsideSuite } from './outside-suite.js';
+import { probe } from './probe/suite.js';
 
-export const SUITES: OutsideSuite[] = [conformance];
+export const SUITES: OutsideSuite[] = [conformance, probe];
 
 export function suiteOf(ref: string): OutsideSuite | undefined {
   return SUITES.find(({ name }) => ref.startsWith(`${name}:`));
 }
 
 export function shippedMappings(project: Project, spec: Spec): Promise<ShippedMapping[]> {
-  const files = SUITES.flatMap((suite) => suite.shipped(project, spec));
+  const files = SUITES.flatMap((suite) => suite.shipped?.(project, spec) ?? []);
   return Promise.all(files.map((file) => readShipped(project, spec, file)));
+}
+
+export async function mappingsOfRuns(project: Project, spec: Spec, runs: Run[]): Promise<ShippedMapping[]> {
+  const mappings: ShippedMapping[] = [];
+  for (const suite of SUITES) {
+    const own = runs.flatMap(({ reports }) => reports).filter(({ format }) => format === suite.name);
+    if (own.length > 0 && suite.shippedFor) mappings.push(...(await suite.shippedFor(project, spec, own)));
+  }
+  return mappings;
 }
 
 /** The known tests of each suite that is configured, or that `text` names. */
 export function suiteTests(project: Project, text: string): Test[] {
-  return SUITES.filter((suite) => suite.isConfigured(project) || text.includes(`${suite.name}:`)).flatMap((suite) =>
+  return SUITES.filter((suite) => !!suite.isConfigured?.(project) || text.includes(`${suite.name}:`)).flatMap((suite) =>
     suite.references().map((ref) => suite.testOf(ref)),
   );
 }
@@ -35,6 +45,6 @@ export async function takeSuiteOutput(root: string, paths: string[]): Promise<{ 
 }
 
 export async function inspectSuites(project: Project, cited: string[]): Promise<Finding[]> {
-  const used = SUITES.filter((suite) => suite.isConfigured(project) || cited.some((ref) => suiteOf(ref) === suite));
-  return (await Promise.all(used.map((suite) => suite.inspect(project)))).flat();
+  const used = SUITES.filter((suite) => !!suite.isConfigured?.(project) || cited.some((ref) => suiteOf(ref) === suite));
+  return (await Promise.all(used.flatMap((suite) => suite.inspect?.(project) ?? []))).flat();
 }

@@ -141,6 +141,13 @@ test('each page credits the licence, which the site holds', async () => {
 
 test('fullText: false leaves out all but the requirements', async () => {
   const site = await siteOf({ 'spec/a.md': '# A\n\nOnly prose.\n\n## B\n\nIt MUST go.' }, { fullText: false });
-  expect([...site.pages.keys()]).toEqual(['changes.html', 'index.html', 'matrix.html', 'spec.html', 'tests.html']);
+  expect([...site.pages.keys()]).toEqual([
+    'changes.html',
+    'grade.html',
+    'index.html',
+    'matrix.html',
+    'spec.html',
+    'tests.html',
+  ]);
   expect(site.files.filter((file) => site.read(file).includes('Only prose'))).toEqual([]);
 });

@@ -3,10 +3,17 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { EDITING_TOOLS } from '../../mcp/server/editing-tools.js';
 import { READING_TOOLS } from '../../mcp/server/reading-tools.js';
 import { createServer } from '../../mcp/server/server.js';
+import { StrictTransport } from '../../mcp/server/transport.js';
 import { EXIT, type ExitStatus, type Io } from '../io.js';
 
 /** It starts even with no project, so that the agent is told what is missing. The process ends with its input. */
-export function run(io: Io, { dir = '.' }: { dir?: string }): ExitStatus {
-  serveStdio(() => createServer(resolve(io.cwd, dir), [...READING_TOOLS, ...EDITING_TOOLS]));
+export async function run(
+  io: Io,
+  { dir = '.', allowProbe }: { dir?: string; allowProbe?: boolean },
+): Promise<ExitStatus> {
+  const probing = allowProbe ? (await import('../../mcp/server/probing-tools.js')).PROBING_TOOLS : [];
+  serveStdio(() => createServer(resolve(io.cwd, dir), [...READING_TOOLS, ...EDITING_TOOLS, ...probing]), {
+    transport: new StrictTransport(),
+  });
   return EXIT.clean;
 }

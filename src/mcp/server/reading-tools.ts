@@ -43,11 +43,11 @@ function check(project: Project, results: string[] = []): Promise<Matrix> {
   return checkProject(project, { results: results.map((text) => parseSource(text, project.root)) });
 }
 
-export const profilesTool = (name: string): Tool =>
+export const profilesTool = (name: string, gradingTool: string): Tool =>
   tool({
     name,
     title: 'List the profiles',
-    description: 'Lists the profiles of a grade. Each needs compliance, and at least its maturity.',
+    description: `Lists the profiles that the tool ${gradingTool} takes. Each needs compliance, and at least its maturity.`,
     effect: 'reads',
     input: v.strictObject({}),
     output: v.object({ profiles: v.array(v.object({ name: v.string(), minimum: v.number() })) }),
@@ -188,5 +188,5 @@ export const READING_TOOLS: Tool[] = [
       return { ...grade, fixPacks: items, ...paged };
     },
   }),
-  profilesTool('profiles'),
+  profilesTool('profiles', 'grade'),
 ];

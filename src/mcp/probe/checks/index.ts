@@ -1,4 +1,4 @@
-import type { Check } from '../check.js';
+import { GROUPS, type Check } from '../check.js';
 import { ADVICE_CHECKS } from './advice/index.js';
 import { CONTRACT_CHECKS } from './contracts/index.js';
 import { PROTOCOL_CHECKS } from './protocol/index.js';
@@ -11,4 +11,4 @@ export const CHECKS: Check[] = [
   ...UTILITY_CHECKS,
   ...CONTRACT_CHECKS,
   ...ADVICE_CHECKS,
-];
+].sort((a, b) => GROUPS.indexOf(a.group) - GROUPS.indexOf(b.group));

@@ -1,0 +1,8 @@
+import { resolve } from 'node:path';
+import { packageFile } from '../src/files/package.js';
+import { formatJson, writeAtomically } from '../src/files/write.js';
+import { FACTS_FILE } from '../src/results/probe/stored.js';
+import { gatherFacts } from './probe/gather-facts.js';
+
+const specs = resolve(process.env.SPEC_MATRIX_CORPUS ?? '../shared', 'specs');
+writeAtomically(packageFile(FACTS_FILE), formatJson(await gatherFacts(specs)));

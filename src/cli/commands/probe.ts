@@ -1,0 +1,68 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { formatJson, writeAtomically } from '../../files/write.js';
+import type { Profile } from '../../grade/grade.js';
+import { gradeRun } from '../../mcp/probe/grade-run.js';
+import { listChecks } from '../../mcp/probe/list-checks.js';
+import { callOf, targetOf } from '../../mcp/probe/request.js';
+import { runChecks } from '../../mcp/probe/run-checks.js';
+import type { Revision } from '../../mcp/probe/session.js';
+import { InputError } from '../../model/input-error.js';
+import { isSavedRun } from '../../results/probe/saved-run.js';
+import { EXIT, printable, printJson, type ExitStatus, type Io } from '../io.js';
+import { statusOfGrade } from '../print-grade.js';
+import { formatCheckList, formatProbe } from '../print-probe.js';
+import { withProgress } from '../progress.js';
+
+interface Options {
+  url?: string;
+  header?: string[];
+  call?: string[];
+  revision?: Revision;
+  timeout?: string;
+  profile?: Profile;
+  out?: string;
+  list?: boolean;
+  json?: boolean;
+}
+
+const MOST_SECONDS = 600;
+
+function millisecondsOf(timeout: string | undefined): number | undefined {
+  if (timeout === undefined) return undefined;
+  const seconds = Number(timeout);
+  if (seconds > 0 && seconds <= MOST_SECONDS) return Math.ceil(seconds * 1000);
+  throw new InputError(`"${timeout}" is no timeout.`, { remedy: `Give a number of seconds, up to ${MOST_SECONDS}.` });
+}
+
+function refuseOthersFile(path: string, file: string): void {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (!found || (found.isFile() && found.size === 0) || isSavedRun({ path, file })) return;
+  throw new InputError('This exists, and is no saved run of the probe.', { file, remedy: 'Give --out another file.' });
+}
+
+export async function run(io: Io, options: Options, command: string[]): Promise<ExitStatus> {
+  if (options.list) {
+    const checks = await listChecks();
+    if (options.json) printJson(io, { version: 1, checks });
+    else io.stdout(formatCheckList(io, checks));
+    return EXIT.clean;
+  }
+  const { out, revision } = options;
+  const target = targetOf({ command, url: options.url, headers: options.header }, io.cwd, io.env);
+  const settings = {
+    calls: new Map(options.call?.map(callOf)),
+    milliseconds: millisecondsOf(options.timeout),
+    revision,
+  };
+  if (out !== undefined) refuseOthersFile(resolve(io.cwd, out), out);
+
+  const probed = await withProgress(io, (onProgress) => runChecks(target, { ...settings, onProgress }));
+  const report = await gradeRun(probed, options.profile);
+  // A run that came to nothing is saved too, so that the passes of an earlier one do not outlive it.
+  if (out !== undefined) writeAtomically(resolve(io.cwd, out), formatJson(report), out);
+  if (options.json) printJson(io, report);
+  else
+    io.stdout(formatProbe(io, report) + (out ? `\nWrote ${printable(out)}, for --results of check and site.\n` : ''));
+  return report.obstacle ? EXIT.findings : statusOfGrade(report);
+}

@@ -1,0 +1,61 @@
+import { expect, it } from 'vitest';
+import { CHECKS } from '../../src/mcp/probe/checks/index.js';
+import { gradeRun } from '../../src/mcp/probe/grade-run.js';
+import { listChecks } from '../../src/mcp/probe/list-checks.js';
+import { sentencesOf } from '../../src/mcp/probe/sentences.js';
+import { REVISIONS } from '../../src/mcp/probe/session.js';
+import { probeFacts, shippedEntries } from '../../src/results/probe/stored.js';
+
+const revision = '2026-07-28';
+const { sentences } = await sentencesOf(revision);
+const namesOf = ({ entries }) => entries.flatMap(({ tests }) => tests.map(({ ref }) => ref.replace('probe:', '')));
+const having = (status, least = 1) =>
+  sentences.find((one) => one.entries.length === 1 && one.entries[0].status === status && namesOf(one).length >= least);
+
+/** The grade of a run in which just these checks applied. */
+function graded(outcomes) {
+  const checks = CHECKS.filter(({ name }) => name in outcomes).map(({ name, group, title, remedy }) => ({
+    ...{ name, group, title, remedy },
+    outcome: outcomes[name],
+  }));
+  return gradeRun({ transport: 'stdio', revision, checks });
+}
+const all = (outcome, checks = CHECKS) => Object.fromEntries(checks.map(({ name }) => [name, outcome]));
+const broken = ({ fixPacks }) => fixPacks.flatMap(({ items }) => items.map(({ id }) => id));
+
+it('breaks a sentence by one failed check, even one that covers only a part', async () => {
+  for (const sentence of [having('partial'), having('tested', 2)]) {
+    expect(broken(await graded({ ...all('passed'), [namesOf(sentence)[0]]: 'failed' }))).toContain(sentence.id);
+  }
+});
+
+it('counts no sentence as met that its checks saw only in part', async () => {
+  const whole = await graded(all('passed'));
+  const tested = sentences.filter(({ entries }) => entries.some(({ status }) => status === 'tested'));
+  expect(whole.observed).toMatchObject({ sentences: tested.length, inPart: sentences.length - tested.length });
+  const skipping = await graded({ ...all('passed'), [namesOf(having('tested', 2))[0]]: 'skipped' });
+  expect(skipping.observed.sentences).toBeLessThan(whole.observed.sentences);
+  expect(skipping.observed.inPart).toBeGreaterThan(whole.observed.inPart);
+});
+
+it('gives no pass to a run in which all was skipped', async () => {
+  expect(await graded(all('skipped'))).toMatchObject({ compliance: 'FAIL', observed: { sentences: 0, inPart: 0 } });
+});
+
+it('lets no advice change the grade', async () => {
+  const advice = CHECKS.filter(({ group }) => group === 'advice');
+  const report = await graded({ ...all('passed'), ...all('failed', advice) });
+  expect(report).toMatchObject({ compliance: 'PASS', maturity: 100, fixPacks: [] });
+  expect(report.checks.filter(({ outcome }) => outcome === 'failed').length).toBeGreaterThan(5);
+});
+
+it.each(REVISIONS)('maps each check but advice to a sentence of %s, and nothing else', async (one) => {
+  const mapped = (await listChecks()).filter(({ requirements }) => requirements[one].length > 0);
+  const due = CHECKS.filter((check) => check.group !== 'advice' && (check.revision ?? one) === one);
+  expect(mapped.map(({ name }) => name)).toEqual(due.map(({ name }) => name));
+  const entries = await shippedEntries(one);
+  expect(entries.filter(({ invalid }) => invalid)).toEqual([]);
+  expect(new Set(namesOf({ entries }))).toEqual(new Set(due.map(({ name }) => name)));
+  expect(new Set(entries.map(({ id }) => id))).toEqual(new Set(Object.keys(probeFacts().revisions[one].sentences)));
+  expect(probeFacts().checks).toEqual([...new Set(CHECKS.map(({ name }) => name))]);
+});

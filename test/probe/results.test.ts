@@ -1,0 +1,31 @@
+import { expect, it } from 'vitest';
+import { citing, codes, verdicts } from '../conformance/project.js';
+
+function saved(outcomes, revision = '2026-07-28') {
+  const checks = Object.entries(outcomes).map(([name, outcome]) => ({ name, outcome, message: 'why' }));
+  return { version: 1, runner: 'spec-matrix probe', revision, checks };
+}
+const errors = (matrix) => codes(matrix).filter((code) => code.endsWith('error'));
+
+it('gives a cited check the worst answer of its saved runs', async () => {
+  const box = await citing(['probe:result-id', 'probe:error-id', 'probe:utf-8', 'probe:clean-stdout'], {
+    'runs/a.json': saved({ 'result-id': 'passed', 'error-id': 'passed', 'utf-8': 'skipped' }),
+    'runs/b.json': saved({ 'result-id': 'skipped', 'error-id': 'failed' }),
+  });
+  expect(errors(await box.check())).toEqual([]);
+  expect(verdicts(await box.check('--results', 'runs/*.json'))).toEqual(['passed', 'failed', 'skipped', 'not-run']);
+});
+
+it('reports a check that the probe lacks, with the nearest name', async () => {
+  const { findings } = await (await citing(['probe:clean-stdot'])).check();
+  expect(findings).toMatchObject([{ code: 'missing-test', remedy: expect.stringContaining('probe:clean-stdout') }]);
+});
+
+it.each([
+  ['at another revision', saved({ 'result-id': 'passed' }, '2025-11-25'), 'spoke 2025-11-25'],
+  ['with no checks', { ...saved({}), obstacle: 'No greeting.' }, 'No greeting.'],
+  ['that is cut off', JSON.stringify(saved({ 'result-id': 'passed' })).slice(0, -3), ''],
+])('refuses a saved run %s', async (_, run, message) => {
+  const { error } = await (await citing(['probe:result-id'], { 'run.json': run })).check('--results', 'run.json');
+  expect(error).toMatchObject({ file: 'run.json', message: expect.stringContaining(message) });
+});
