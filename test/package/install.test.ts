@@ -89,7 +89,8 @@ test.each([
   const tsc = packageFile('node_modules/typescript/bin/tsc');
   run(box.root, [process.execPath, tsc, '--strict', '--module', 'nodenext', '--target', 'es2022', 'consumer.ts']);
   const fromLibrary = JSON.parse(run(box.root, [process.execPath, 'consumer.js']));
-  expect(fromLibrary).toEqual({ level: 'MAY', markdown, files: ['index.html', 'matrix.html'], refused: true });
+  const files = expect.arrayContaining(['index.html', 'matrix.html', 'spec/wire/frames.html', 'matrix.json']);
+  expect(fromLibrary).toEqual({ level: 'MAY', markdown, files, refused: true });
   expect(box.read('library-site/matrix.html')).toBe(box.read('matrix-site/matrix.html'));
 
   // A copy of the template goes through the compiler, which is not inlined.
