@@ -1,3 +1,5 @@
+import { createHash, createPublicKey, verify } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { because, tested } from '../helpers/project.js';
 import { junit } from '../results/junit.js';
@@ -66,6 +68,17 @@ describe('attest', () => {
       status: 1,
       json: { result, reasons },
     });
+  });
+
+  it("signs DSSE's encoding of the payload, under the hash of the public key", async () => {
+    const { box, key, keyid } = await signed();
+    const { payloadType, payload, signatures } = box.readJson('attestation.json');
+    const [body, publicKey] = [Buffer.from(payload, 'base64'), createPublicKey(readFileSync(key.public))];
+    const encoded = Buffer.from(`DSSEv1 ${payloadType.length} ${payloadType} ${body.length} ${body}`);
+    const signature = Buffer.from(signatures[0].sig, 'base64');
+    expect([encoded, body].map((bytes) => verify(null, bytes, publicKey, signature))).toEqual([true, false]);
+    const der = publicKey.export({ type: 'spki', format: 'der' });
+    expect(keyid).toBe(createHash('sha256').update(der).digest('hex'));
   });
 
   it('never shows or stores the private key', async () => {
