@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { alone } from '../files/alone.js';
 import { decodeText, encodingOf, readBytesIfExists } from '../files/read.js';
 import { InputError } from '../model/input-error.js';
 import { inTransaction, type Transaction } from '../pin/transaction.js';
@@ -55,11 +56,14 @@ export function changedMeanwhile(file: string): InputError {
 
 /** Writes within a transaction that the caller holds. It refuses if a file is no longer as it was read. */
 export function writeChanges(transaction: Transaction, root: string, changes: FileChange[]): void {
-  for (const { file, before } of changes) {
-    const present = readBytesIfExists(join(root, file), file);
-    if (present && before ? !present.equals(before) : present !== before) throw changedMeanwhile(file);
-  }
-  for (const { file, after } of changes) transaction.write(file, after);
+  if (changes.length === 0) return;
+  alone(root, () => {
+    for (const { file, before } of changes) {
+      const present = readBytesIfExists(join(root, file), file);
+      if (present && before ? !present.equals(before) : present !== before) throw changedMeanwhile(file);
+    }
+    for (const { file, after } of changes) transaction.write(file, after);
+  });
 }
 
 /** Writes all of the changes, or none. */
