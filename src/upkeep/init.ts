@@ -29,6 +29,7 @@ import { newConfig } from './new-config.js';
 import { chosenLegs } from './new-conformance.js';
 import { newSpec, type SpecRequest } from './new-spec.js';
 import type { Preset } from './presets.js';
+import { unknownWrappers } from './unknown-wrappers.js';
 
 export interface InitOptions extends GitOptions {
   /** Whether the comments of the mapping quote each sentence. */
@@ -112,7 +113,10 @@ async function setUp(
   create(mappingFile(name), newMapping(unmapped, options));
 
   options.onProgress?.('Finding the tests');
-  const { tests } = await findTests(project);
+  const { tests, files: searched, findings: problems } = await findTests(project);
+  const unreadable = new Set(problems.map(({ file }) => file));
+  const readable = searched.filter((file) => !unreadable.has(file));
+  warnings.push(...unknownWrappers(root, readable, tests));
   const open = await checkProject(project, {});
   transaction.remember(BASELINE_FILE);
   updateBaseline(project, open);

@@ -18,7 +18,7 @@ export function newConfig(title: string, { name, spec }: Preset, sentences: bool
     setting('title', spec.title, 'the name that outputs show'),
     setting('dir', spec.dir, 'the pages, in this repository'),
     setting('repo', spec.repo && withoutCredentials(spec.repo), 'any git URL or path'),
-    setting('ref', spec.ref, 'a tag, branch or commit; run `spec-matrix pin` after changing it'),
+    setting('ref', spec.ref, `a tag, branch or commit; \`spec-matrix upgrade ${name} REF\` moves it`),
     setting('path', spec.path, 'the folder or page in that repository', spec.repo && "'docs/spec'"),
     setting('exclude', spec.exclude, 'pages to leave out', "['CHANGELOG.md']"),
     setting('url', spec.url, 'where links lead', "'https://example.com/spec/{page}#{anchor}'"),

@@ -162,3 +162,21 @@ test('asks what is missing on a terminal', async () => {
   expect((await runIn(box.root, ['init', '--name', 'wire'], { terminal })).status).toBe(0);
   expect(box.readJson('spec-sources/wire.lock.json')).toMatchObject({ repo: repo.root, ref: 'HEAD', path: 'spec' });
 });
+
+test('warns of test files with no test, and names the likely wrapper', async () => {
+  const box = sandbox({
+    ...LOCAL,
+    'test/a.test.js': "vi.mock('x');\nvi.mock('y');\nvi.mock('z');\nload('x');\nverifies('a', () => {});\n",
+    'test/b.test.js': "verifies(['b'], () => {});\n",
+    'test/helper.js': "load('x');\nload('y');\n",
+  });
+  expect((await box.run('init', ...DIR, '--json')).json.warnings).toEqual([
+    "Found no test in 2 test files, such as test/a.test.js. If verifies() declares tests, set tests: { wrappers: ['verifies'] } in spec-matrix.json5.",
+  ]);
+});
+
+test('points to upgrade for moving the pin', async () => {
+  const box = sandbox(LOCAL);
+  await box.run('init', '--repo', upstream().root, '--ref', 'v1', '--path', 'spec', '--name', 'wire');
+  expect(box.read('spec-matrix.json5')).toContain('`spec-matrix upgrade wire REF` moves it');
+});
