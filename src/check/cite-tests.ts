@@ -2,6 +2,7 @@ import type { Citation } from '../model/entry.js';
 import type { Finding } from '../model/finding.js';
 import type { CitedTest } from '../model/matrix.js';
 import type { Test, TestMark } from '../model/test.js';
+import { parseReference, SUITE } from '../results/conformance/reference.js';
 import type { Matched } from '../results/match.js';
 import type { OutsideSuite, SuiteLookup } from '../results/outside-suite.js';
 import { suiteOf } from '../results/suites.js';
@@ -58,7 +59,7 @@ function missing(ref: string, suggestions: Test[]): Lookup {
     ? `Did you mean one of these?${listOf(suggestions)}`
     : first
       ? `Did you mean "${first.ref}"?`
-      : 'Cite a test as "file > group > name". If it exists, see tests.include and tests.wrappers in the configuration.';
+      : 'Cite a test as "file > group > name"; `spec-matrix tests WORDS` finds it. If that does not, see tests.include and tests.wrappers in the configuration.';
   return {
     test: { ref },
     problems: [{ code: 'missing-test', severity: 'error', message: `There is no test "${ref}".`, remedy }],
@@ -73,9 +74,22 @@ function inSuite(suite: OutsideSuite, ref: string, isReported: boolean, withResu
   return { test: { ref, file: test?.file }, problems, declared: test };
 }
 
+/** The legs of the official suite of which the runs hold any result. */
+function legsRun({ runs }: Matched): Set<string> {
+  const own = runs.flatMap(({ reports }) => reports).filter(({ format }) => format === SUITE);
+  return new Set(own.flatMap(({ results }) => results.map(({ name }) => parseReference(name).leg)));
+}
+
+/** A leg that is left out gives hundreds of findings, which have one remedy. */
+function ofAbsentLeg(problem: Problem, leg: string): Problem {
+  const remedy = `The results hold nothing of the suite's ${leg} leg. Give its output with --results too. If you do not implement that side, take it out of conformance.legs.`;
+  return problem.code === 'test-not-run' ? { ...problem, remedy } : problem;
+}
+
 export function citer(all: Test[], results?: Matched, challenge?: Challenge): Cite {
   const index = indexTests(all.filter(({ ref }) => !suiteOf(ref)));
   const reported = new Set(results?.reported.map(({ ref }) => ref));
+  const legs = results && legsRun(results);
   const lookups = new Map<string, Lookup>();
   const inSources = (ref: string): Lookup => {
     const result = resolveReference(index, ref);
@@ -88,7 +102,9 @@ export function citer(all: Test[], results?: Matched, challenge?: Challenge): Ci
     if (!results) return lookup;
     const { declared } = lookup;
     const { fields, problems } = evidenceFor(declared, results);
-    return { test: { ...lookup.test, ...fields }, problems: [...lookup.problems, ...problems], declared };
+    const leg = suite?.name === SUITE ? parseReference(ref).leg : undefined;
+    const explained = leg && !legs?.has(leg) ? problems.map((problem) => ofAbsentLeg(problem, leg)) : problems;
+    return { test: { ...lookup.test, ...fields }, problems: [...lookup.problems, ...explained], declared };
   };
 
   return (citations = [], about) => {

@@ -16,10 +16,19 @@ type Uncovered = (finding: Finding) => MatrixRequirement | undefined;
 
 const indent = (text: string): string => printable(text).replaceAll('\n', '\n  ');
 
-function formatRest(io: Io, rest: Finding[], kind: string, uncovered: Uncovered, manySpecs: boolean): string {
+/** The first finding about each test comes first, so that one test cited by many does not hide the others. */
+function repeatsLast(findings: Finding[]): Finding[] {
+  const firsts = new Set([...groupBy(findings, (finding) => finding.test ?? finding).values()].map(([first]) => first));
+  return findings.toSorted((a, b) => Number(firsts.has(b)) - Number(firsts.has(a)));
+}
+
+function formatRest(io: Io, rest: Finding[], kind: string, uncovered: Uncovered, matrix: Matrix): string {
+  const manySpecs = matrix.specs.length > 1;
+  // The file of a finding about a test is the mapping, which says nothing of where the trouble is.
+  const testFiles = new Map(matrix.requirements.flatMap(({ tests }) => tests.map(({ ref, file }) => [ref, file])));
   const placeOf = (finding: Finding): string => {
     const requirement = uncovered(finding);
-    if (!requirement) return finding.file ?? 'elsewhere';
+    if (!requirement) return testFiles.get(finding.test ?? '') ?? finding.file ?? 'elsewhere';
     return manySpecs ? `${requirement.spec}: ${requirement.page}` : requirement.page;
   };
   const places = [...groupBy(rest, placeOf)].sort(([, a], [, b]) => b.length - a.length);
@@ -57,8 +66,8 @@ export function formatFindings(io: Io, root: string, matrix: Matrix, all: boolea
   const kinds = groupBy(matrix.findings, ({ code, severity }) => `${severity} ${code}`);
   const blocks = [...kinds.values()].map((findings) => {
     if (all || findings.length <= FEW) return findings.map(format).join('');
-    const ranked = findings.toSorted((a, b) => weight(b) - weight(a));
-    const rest = formatRest(io, ranked.slice(SAMPLE), findings[0]?.code ?? '', uncovered, matrix.specs.length > 1);
+    const ranked = repeatsLast(findings.toSorted((a, b) => weight(b) - weight(a)));
+    const rest = formatRest(io, ranked.slice(SAMPLE), findings[0]?.code ?? '', uncovered, matrix);
     return ranked.slice(0, SAMPLE).map(format).join('') + rest;
   });
   return blocks.join('');

@@ -33,6 +33,14 @@ describe('the terminal report', () => {
     expect((await box.run('check', '--all')).stdout.match(/^error unmapped/gm)).toHaveLength(201);
   });
 
+  it('shows different tests before repeats, and sums up the rest by the file of the test', async () => {
+    const box = await project(musts(...'abcdefg'));
+    box.map({ ...Object.fromEntries([...'abcdef'].map((word) => [word, tested('sleeps')])), g: tested('wakes') });
+    const { stdout } = await box.run('check');
+    expect(stdout.match(/(?<=^error skipped-test: The test ")[^"]+/gm)).toEqual(['sleeps', 'wakes', 'sleeps'].map(ref));
+    expect(stdout).toContain('and 4 more skipped-test findings, by file (--all lists them):\n  4  test/wire.test.ts\n');
+  });
+
   it('shows control characters as text', async () => {
     const box = await project(musts('a'));
     box.map({ a: { status: 'gap', reason: '\u001b[2J' } });
