@@ -15,7 +15,7 @@ export interface Filters {
   level?: string[];
   /** Any of the sentence's parties; `none` for a sentence that names no party. */
   party?: string[];
-  /** A page, a folder of pages, or a glob. */
+  /** A page, a folder of pages, a glob, or the end of one page's name. */
   page?: string[];
   /** Words of the sentence, its context, its headings or its id. */
   text?: string;
@@ -61,8 +61,10 @@ function chosenPages(matrix: Matrix, values: string[]): Set<string> {
       const found = pages.filter(
         ({ page, file }) => page === glob || page.startsWith(`${glob}/`) || matches(page) || matches(file),
       );
-      if (found.length === 0) throw unknown('page', written, names);
-      return found.map(({ page }) => page);
+      if (found.length > 0) return found.map(({ page }) => page);
+      const ending = names.filter((name) => name.toLowerCase().endsWith(`/${glob.toLowerCase()}`));
+      if (ending.length !== 1) throw unknown('page', written, ending.length > 0 ? ending : names);
+      return ending;
     }),
   );
 }

@@ -1,6 +1,7 @@
 import { citer } from '../check/cite-tests.js';
 import { isStub, type Entry, type Place, type Status } from '../model/entry.js';
 import { InputError } from '../model/input-error.js';
+import type { Test } from '../model/test.js';
 import type { Project } from '../project/project.js';
 import { suiteOf } from '../results/suites.js';
 import { commitChanges } from './draft.js';
@@ -57,11 +58,19 @@ function editable(uses: IdUses | undefined): IdUses['entries'][number] | undefin
   return entry ?? uses.stubs[0];
 }
 
+/** The reference of the one test declared at `file:line`, which is how `suggest` and editors name a place. */
+function referenceAt(tests: Test[], text: string): string | undefined {
+  const place = text.replaceAll('\\', '/').replace(/^\.\//, '');
+  const [first, second] = tests.filter(({ file, line }) => `${file}:${line}` === place);
+  return second ? undefined : first?.ref;
+}
+
 /** Each test in full, or as the entry already cites it. */
 function checkedTests({ tests }: Workspace, wanted: string[], old: Entry | undefined): string[] {
   const cite = citer(tests);
   const written = new Map(old?.tests?.map((citation) => [cite([citation], {}).tests[0]?.ref, citation.ref]));
-  const citations = wanted.map((ref) => ({ ref: ref.trim(), place: { file: '', line: 0 } }));
+  const refs = wanted.map((text) => referenceAt(tests, text.trim()) ?? text.trim());
+  const citations = refs.map((ref) => ({ ref, place: { file: '', line: 0 } }));
   const cited = cite(citations, {});
   const finding = cited.findings.find(({ severity }) => severity === 'error');
   if (finding) throw new InputError(finding.message, { remedy: finding.remedy });

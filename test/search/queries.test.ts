@@ -12,6 +12,7 @@ describe('list', () => {
     ['--party server', 'cursors nod'],
     ['--party none', 'logged'],
     ['--page extra', 'logged'],
+    ['--page logs', 'logged'],
     ['--page m*', 'wave cursors hello nod'],
     ['--text GREETING client --level should', 'hello'],
     ['cursors forged', 'cursors'],

@@ -66,3 +66,14 @@ test('takes what it mends out of the baseline, which the library does only when 
   await box.run('map', box.ids.close, '--status', 'gap', '--reason', 'Later.');
   expect([box.readJson(BASELINE).findings, (await box.check()).findings]).toEqual([[], ['gap close']]);
 });
+
+test('takes the place of a declaration for its test, and writes the reference', async () => {
+  const box = await editable(musts('open'));
+  const cite = (place) => box.run('map', box.ids.open, '--test', place, '--json');
+  expect((await cite('test/wire.test.ts:4')).json.tests).toEqual([ref('closes')]);
+  expect((await cite('test/wire.test.ts:5')).output).toContain('is skipped');
+  expect(await cite('test/wire.test.ts:1')).toMatchObject({
+    status: 2,
+    output: expect.stringContaining('`spec-matrix tests WORDS` finds it'),
+  });
+});
