@@ -132,10 +132,10 @@ export async function upgradeSpec(
 
   return inTransaction(root, async (transaction) => {
     const pages = installPin(transaction, root, name, pin, oldLock);
-    writeChanges(transaction, root, edits);
     // The check would fail on a page that someone added.
     const [stray] = verifyPin(project, spec);
     if (stray) throw new InputError(`${stray.message} Nothing was changed.`, stray);
+    writeChanges(transaction, root, edits);
     // Last, so that its places are those of the synced mapping.
     return describe(pages);
   });
