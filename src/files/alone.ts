@@ -1,4 +1,4 @@
-import { mkdirSync, rmdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, rmdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CACHE_FOLDER } from './cache.js';
 import { errorCode } from './system-error.js';
@@ -6,11 +6,11 @@ import { errorCode } from './system-error.js';
 /** A turn takes milliseconds, so one of this age was left by a process that was killed. */
 const STALE_MILLISECONDS = 3000;
 
-function release(mark: string): void {
+function release(folder: string): void {
   try {
-    rmdirSync(mark);
+    rmdirSync(folder);
   } catch {
-    // Another process has already taken it for stale.
+    // Another process has taken the mark for stale, or has put something in the folder.
   }
 }
 
@@ -39,10 +39,12 @@ function take(mark: string): boolean {
 /** Runs short, synchronous `work` while no other process does so in this project. */
 export function alone(root: string, work: () => void): void {
   const mark = join(root, CACHE_FOLDER, 'writing');
+  const hadFolder = existsSync(dirname(mark));
   const taken = take(mark);
   try {
     work();
   } finally {
     if (taken) release(mark);
+    if (!hadFolder) release(dirname(mark));
   }
 }

@@ -109,7 +109,7 @@ export function fixPacks(rows: Fixable[], findings: Finding[], topicOf: (row: Fi
   const packs = [...groupBy(open, (row) => workFor(row, about.get(row.id) ?? []))].flatMap(([work, own]) =>
     [...groupBy(own, topicOf)].flatMap(([topic, onPage]) =>
       bySection(onPage).map(([heading, some]) =>
-        packOf(work, heading ? `${topic} › ${heading}` : topic, some, some.map(itemOf)),
+        packOf(work, heading && heading !== topic ? `${topic} › ${heading}` : topic, some, some.map(itemOf)),
       ),
     ),
   );
