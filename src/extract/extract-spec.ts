@@ -40,7 +40,12 @@ export async function extractFrom(
   onProgress?: (step: string) => void,
 ): Promise<ExtractedSpec> {
   const headings: string[] = [];
-  const extraction = await extractPages(pages, { ...spec, onProgress, onHeading: (text) => headings.push(text) });
+  const extraction = await extractPages(pages, { ...spec, onProgress, onHeading: (text) => headings.push(text) }).catch(
+    (error: unknown) => {
+      if (!(error instanceof InputError) || !error.file) throw error;
+      throw new InputError(error.message, { ...error, file: posix.join(folder, error.file) });
+    },
+  );
   const { requirements, setAside, warnings } = extraction;
   const problems = optionProblems(root, spec, extraction, headings);
   if (requirements.length === 0 && problems.findings.length === 0) throw noRequirements(spec, extraction);

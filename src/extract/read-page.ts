@@ -9,6 +9,7 @@ import { EXTENSIONS, formatOf } from './formats/index.js';
 import { importsComponents } from './formats/markdown/dialects.js';
 import { DOUBTFUL, type KeywordFinder } from './keywords.js';
 import { setAsideOn, warnOfHiddenSentences } from './ledger.js';
+import { parsePage } from './parse-page.js';
 import { outline } from './prose/outline.js';
 import type { SeenKeyword } from './prose/sentences.js';
 import { sectionTracker } from './sections.js';
@@ -38,7 +39,7 @@ export async function readPage(page: string, file: string, text: string, options
       remedy: `Give a folder, or a file that ends in ${EXTENSIONS.join(', ')}.`,
     });
   }
-  const { tree, title, warnings } = await format.parse(source);
+  const { tree, title, warnings } = await parsePage(format, source, file);
   const { blocks, asides } = outline(tree);
   const seen: SeenKeyword[] = [];
   const enter = sectionTracker(options);

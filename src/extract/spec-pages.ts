@@ -30,7 +30,7 @@ export function readSpecPages(root: string, spec: Spec): SpecPages {
   const folder = found.folder === path ? spec.location : posix.dirname(spec.location);
   const pages = found.files.map((file) => ({
     file,
-    text: readText(join(found.folder, file), posix.join(folder, file)),
+    text: readText(join(found.folder, file), posix.join(folder, file), 'page'),
   }));
   return { folder, pages };
 }

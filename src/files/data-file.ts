@@ -52,7 +52,7 @@ export function parseDataFile<Schema extends v.GenericSchema>(
   if (typeof version === 'number' && version > 1) {
     throw new InputError(`This file has version ${version}, and this spec-matrix reads version 1.`, {
       file,
-      ...locate(text, ['version']),
+      ...locate(text, ['version'], file),
       remedy: 'Update spec-matrix.',
     });
   }
@@ -62,5 +62,5 @@ export function parseDataFile<Schema extends v.GenericSchema>(
   const issue = result.issues.find(({ expected }) => expected === 'never') ?? result.issues[0];
   const path = (issue.path ?? []).map(({ key }) => key as string | number);
   const [problem, remedy] = describe(issue, path.join('.'));
-  throw new InputError(problem, { file, ...locate(text, path), remedy });
+  throw new InputError(problem, { file, ...locate(text, path, file), remedy });
 }

@@ -1,18 +1,33 @@
 import { parse, type MemberNode, type Node, type ValueNode } from '@humanwhocodes/momoa';
+import { isStackOverflow, MAX_NESTING, tooDeep } from './limits.js';
 import { syntaxError } from './syntax-error.js';
 
 /** The parsers count lines by LF. Offsets stay as they are. */
 export const withoutLoneCr = (text: string): string => text.replace(/\r(?!\n)/g, '\n');
 
-/** The syntax tree of a JSON5 file: it has positions, and keeps duplicate keys. */
-export function parseTree(text: string, file: string): ValueNode {
+function parseBody(text: string, file: string): ValueNode {
   try {
     return parse(withoutLoneCr(text), { mode: 'json5' }).body;
   } catch (error) {
+    if (isStackOverflow(error)) throw tooDeep({ file });
     const { message, line, column } = error as Error & { line?: number; column?: number };
     const problem = message.replace(/\.? \(\d+:\d+\)$/, '').replace(/^./, (first) => first.toLowerCase());
     throw syntaxError(text, file, problem, line, column);
   }
+}
+
+function checkDepth(value: ValueNode, depth: number, file: string): void {
+  if (value.type !== 'Object' && value.type !== 'Array') return;
+  if (depth > MAX_NESTING) throw tooDeep({ file, line: value.loc.start.line });
+  for (const child of value.type === 'Object' ? value.members : value.elements)
+    checkDepth(child.value, depth + 1, file);
+}
+
+/** The syntax tree of a JSON5 file: it has positions, and keeps duplicate keys. */
+export function parseTree(text: string, file: string): ValueNode {
+  const body = parseBody(text, file);
+  checkDepth(body, 1, file);
+  return body;
 }
 
 export function keyOf(member: MemberNode): string {
@@ -29,8 +44,8 @@ export function repeatedKey(value: ValueNode): MemberNode | undefined {
 }
 
 /** Where the value at `path` is written, or else the nearest value that encloses it. */
-export function locate(text: string, path: (string | number)[]): { line: number; column: number } {
-  let value = parseTree(text, '');
+export function locate(text: string, path: (string | number)[], file = ''): { line: number; column: number } {
+  let value = parseTree(text, file);
   let found: Node = value;
   for (const key of path) {
     const child =

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { InputError } from '../model/input-error.js';
+import { checkSize, type FileKind } from './limits.js';
 import { errorCode, explainSystemError } from './system-error.js';
 
 export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be';
@@ -15,6 +16,7 @@ export function encodingOf(bytes: Buffer): Encoding {
 
 /** UTF-8, or UTF-16 with a byte-order mark. Anything else would be a guess, and is refused. Line ends are kept. */
 export function decodeText(bytes: Buffer, file: string): string {
+  checkSize(bytes.length, 'file', file);
   const encoding = encodingOf(bytes);
   const remedy = 'Save the file as UTF-8.';
   if (encoding.startsWith('utf-8') && !isUtf8(bytes)) {
@@ -60,7 +62,17 @@ export function readBytesIfExists(path: string, file = path): Buffer | undefined
   }
 }
 
-export function readText(path: string, file = path): string {
+export function sizeOf(path: string, file: string): number {
+  try {
+    return statSync(path).size;
+  } catch (error) {
+    throw explainSystemError(error, 'read', file);
+  }
+}
+
+/** A file that is too large for its `kind` is refused unread. */
+export function readText(path: string, file = path, kind?: FileKind): string {
+  if (kind) checkSize(sizeOf(path, file), kind, file);
   return decodeText(readBytes(path, file), file);
 }
 

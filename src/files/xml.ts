@@ -1,4 +1,5 @@
 import { InputError } from '../model/input-error.js';
+import { MAX_NESTING, tooDeep } from './limits.js';
 import { chunksOf, MAX_LINE, type Source } from './stream.js';
 
 export interface XmlElement {
@@ -18,7 +19,7 @@ export interface XmlVisitor {
 
 const MAX_TEXT = 8192;
 const TAG = /<(\/?)([^\s<>/!?"'=]+)((?=[\s/>])[^<>"']*(?:(?:"[^"]*"|'[^']*')[^<>"']*)*)>/y;
-const ATTRIBUTE = /([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g;
+const ATTRIBUTE = /(?<![^\s"'])([^\s="']+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g;
 const NAMED: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 const SECTIONS = [
   ['<![CDATA[', ']]>'],
@@ -48,7 +49,7 @@ function attributesOf(text: string): XmlElement['attributes'] {
  * refuse the control characters that test output brings.
  */
 export function walkXml(source: Source, visitor: XmlVisitor): void {
-  let [buffer, at, line, counted] = ['', 0, 1, 0];
+  let [buffer, at, line, counted, depth] = ['', 0, 1, 0, 0];
   let open: XmlElement | undefined;
   let section: (typeof SECTIONS)[number] | undefined;
 
@@ -70,6 +71,7 @@ export function walkXml(source: Source, visitor: XmlVisitor): void {
   function close(element: XmlElement): void {
     element.text = unescaped(element.text);
     open = element.parent;
+    depth--;
     visitor.close(element);
   }
 
@@ -103,6 +105,7 @@ export function walkXml(source: Source, visitor: XmlVisitor): void {
     }
     const [whole, closes, written = '', rest = ''] = tag;
     const name = written.slice(written.indexOf(':') + 1);
+    if (!closes && ++depth > MAX_NESTING) throw tooDeep({ file: source.file, line: lineHere() });
     if (!closes) open = { name, attributes: attributesOf(rest), text: '', line: lineHere(), parent: open };
     if (open?.name !== name) return fail(`This XML does not parse: </${name}> closes nothing that is open here.`);
     if (closes || rest.endsWith('/')) close(open);

@@ -33,7 +33,10 @@ export function mappingFiles({ root }: Project, { name }: Spec): string[] {
 }
 
 export function readMapping(project: Project, spec: Spec): Promise<ParsedMapping> {
-  const sources = mappingFiles(project, spec).map((file) => ({ file, text: readText(join(project.root, file), file) }));
+  const sources = mappingFiles(project, spec).map((file) => ({
+    file,
+    text: readText(join(project.root, file), file, 'mapping file'),
+  }));
   const key = sources.map(({ file, text }) => `${sha256(text)} ${file}`).join('\n');
   return cached(project.cache, `mapping-${spec.name}`, key, async () => {
     const { parseMapping } = await import('./parse-mapping.js');

@@ -37,7 +37,8 @@ export function outcomeOf(
 ): Pick<Result, 'outcome' | 'message'> {
   const outcome = typeof status === 'string' && Object.hasOwn(known, status) ? known[status] : undefined;
   if (outcome) return { outcome };
-  return { outcome: 'failed', message: `The report gives the status ${JSON.stringify(status ?? null)}.` };
+  const given = status && typeof status === 'object' ? 'as a list or an object' : JSON.stringify(status ?? null);
+  return { outcome: 'failed', message: `The report gives the status ${given}.` };
 }
 
 export const clausesIn = (text: string): string[] => text.split(/[\s,;]+/).filter(Boolean);

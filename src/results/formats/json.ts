@@ -1,12 +1,10 @@
-import { statSync } from 'node:fs';
+import { checkSize } from '../../files/limits.js';
+import { sizeOf } from '../../files/read.js';
 import { chunksOf, linesOf, MAX_LINE, withoutColours, type Source } from '../../files/stream.js';
-import { InputError } from '../../model/input-error.js';
 import { cutOff } from './format.js';
 
 /** A JSON object, of which nothing is taken on trust. */
 export type Fields = Record<string, unknown>;
-
-const MAX_MEGABYTES = 256;
 
 export const fieldsOf = (value: unknown): Fields => (typeof value === 'object' && value ? (value as Fields) : {});
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -16,10 +14,7 @@ export const numberOf = (value: unknown): number | undefined => (typeof value ==
 
 /** A file's one JSON object. Lines that npm or the runner printed around it are left out. */
 export function readJson(source: Source): Fields {
-  if ((statSync(source.path, { throwIfNoEntry: false })?.size ?? 0) > MAX_MEGABYTES * 2 ** 20) {
-    const remedy = 'Write JUnit XML, which may have any size, or run the tests in shards.';
-    throw new InputError(`This JSON report is larger than ${MAX_MEGABYTES} MB.`, { file: source.file, remedy });
-  }
+  checkSize(sizeOf(source.path, source.file), 'JSON report', source.file);
   const text = withoutColours([...chunksOf(source)].join(''));
   const start = Math.max(0, text.search(/^[ \t]*\{\s*"/m));
   const end = text.lastIndexOf('}') + 1;

@@ -1,3 +1,4 @@
+import { MAX_NESTING, tooDeep } from '../../files/limits.js';
 import { linesOf, type Source } from '../../files/stream.js';
 import { cutOff, detached, MAX_MESSAGE } from './format.js';
 
@@ -9,6 +10,8 @@ export interface Point {
   /** Its YAML block, or the comments below a failure. */
   details: string;
   children: Point[];
+  /** How many levels it spans, with its own. */
+  height: number;
   /** Its children followed it, in braces. */
   braced?: true;
 }
@@ -39,6 +42,11 @@ export function readPoints(source: Source): Point[] {
     closed.forEach(holdToPlan);
     return closed.flatMap(({ points }) => points);
   }
+  function adoptChildren(parent: Point, indent: number): void {
+    parent.children = closeBelow(indent);
+    parent.height = parent.children.reduce((most, { height }) => Math.max(most, height + 1), 1);
+    if (parent.height > MAX_NESTING) throw tooDeep({ file: source.file, line: lastLine });
+  }
   function levelAt(indent: number): Level {
     const index = levels.findLastIndex((level) => level.indent <= indent);
     if (levels[index]?.indent === indent) return levels[index];
@@ -60,7 +68,8 @@ export function readPoints(source: Source): Point[] {
       else note(whole.slice(Math.min(indent, yaml)));
     } else if (text === '---' && indent > 0 && line === pointLine + 1) yaml = indent;
     else if (point) {
-      last = { ok: !point[1], text: detached(point[2] ?? ''), details: '', children: closeBelow(indent) };
+      last = { ok: !point[1], text: detached(point[2] ?? ''), details: '', children: [], height: 1 };
+      adoptChildren(last, indent);
       levelAt(indent).points.push(last);
       pointLine = line;
     } else if (plan) {
@@ -71,7 +80,8 @@ export function readPoints(source: Source): Point[] {
     } else if (text === '}') {
       const parent = levels.find((level) => level.indent === indent)?.points.at(-1);
       if (parent?.text.endsWith(' {')) {
-        Object.assign(parent, { text: parent.text.slice(0, -2), children: closeBelow(indent), braced: true });
+        Object.assign(parent, { text: parent.text.slice(0, -2), braced: true });
+        adoptChildren(parent, indent);
       }
     } else if (/^Bail out!/i.test(text)) throw cutOff(source, line, `the runner gave up with "${text.slice(0, 200)}"`);
     else if (text.startsWith('# Subtest')) last = undefined;

@@ -1,8 +1,10 @@
 import type { Nodes, RootContent } from 'mdast';
+import { isStackOverflow } from '../../../files/limits.js';
 import { spanning, type PageWarning } from '../format.js';
 import type { Chunk } from './chunks.js';
 import { closesFence, fencedLines, openingFence } from './fences.js';
 import { plainBlocks } from './plain-blocks.js';
+import { checkRemarkLimits } from './remark-limits.js';
 import { parseWithRemark, type Syntax } from './remark.js';
 
 const labelOf = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
@@ -65,8 +67,9 @@ export async function parseChunks(
       shift(root, offset);
       return root.children.filter((node) => (node.position?.start.line ?? Infinity) > start);
     } catch (error) {
-      const { reason, line } = error as { reason?: string; line?: number };
-      if (syntax !== 'mdx' || reason === undefined) throw error;
+      // On some unclosed tags, the MDX parser trips over its own state and gives no reason.
+      const { reason = 'Its tags do not nest', line } = error as { reason?: string; line?: number };
+      if (syntax !== 'mdx' || isStackOverflow(error)) throw error;
       const problem = reason.replace(/ \((?:note:|\d+:\d+).*/, '');
       const message = `This is not valid MDX, and its block is read as Markdown. ${problem}.`;
       warnings.push({ line: line ? line + offset : start + 1, message });
@@ -81,6 +84,7 @@ export async function parseChunks(
     // Without these, MDX differs from lenient Markdown in nothing, and its parser need not load.
     const isScripted =
       !shortCut || /[<{]|^(?:import|export) /m.test(chunk.text.replace(/(?<![`\\])`[^`|\n]+`(?!`)/g, ''));
+    if (!plain) checkRemarkLimits(lines.slice(chunk.start, chunk.end), chunk.start + 1, mdx);
     const nodes = plain ?? (await parse(chunk, !mdx ? 'markdown' : isScripted ? 'mdx' : 'lenient'));
     for (const node of nodes) {
       if (!plain && /```|~~~/.test(chunk.text)) warnOfOpenFences(node, lines, warnings);

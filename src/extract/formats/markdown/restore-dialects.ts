@@ -1,6 +1,8 @@
 import type { Blockquote, List, ListItem, Nodes, RootContent, Table } from 'mdast';
+import { InputError } from '../../../model/input-error.js';
 import type { Marker, Rewritten } from './dialects.js';
 
+const MAX_MISSING_CELLS = 100_000;
 const ALERT = /^\[!(\w+)\][+-]?[ \t]*\n?/;
 const CROSS_REFERENCE = /\{\{(<*)([!?-]?)([^{}]{1,200})\}\}/g;
 
@@ -73,6 +75,14 @@ function dropCheckbox(item: ListItem): void {
 /** GFM drops the cells that a row has too many, as after a `|` that was not escaped, and their sentences with them. */
 function keepExcessCells(table: Table): void {
   const width = table.children.reduce((most, row) => Math.max(most, row.children.length), 0);
+  // Every row is filled up to the widest, so a small table could take all memory.
+  if (table.children.reduce((sum, row) => sum + width - row.children.length, 0) > MAX_MISSING_CELLS) {
+    const remedy = `Its widest row has ${width} cells. Escape each | that is text, or split the table.`;
+    throw new InputError(`The rows of this table lack more than ${MAX_MISSING_CELLS} cells.`, {
+      line: lineOf(table),
+      remedy,
+    });
+  }
   table.align = Array.from({ length: width }, (_, column) => table.align?.[column] ?? null);
 }
 

@@ -1,0 +1,67 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { splitSentences } from '../../src/extract/prose/split-sentences.js';
+import { keywordsWritten } from '../extract/count-keywords.js';
+import { read } from '../extract/read-page.js';
+import { runs, soup, TIMEOUT } from './runs.js';
+
+const PROSE = ['A hub', ' hums', ' ', '.', '. ', '?', '…', '。', ':', ' e.g. ', '"', '“', '”', '(', ')', '1.', '😀'];
+const KEYWORDS = [' MUST ', ' SHOULD NOT ', ' MAY ', ' OPTIONAL '];
+const LINES = ['\n', '\n\n', '\n   ', '\n\n      ', '\t', '\n- ', '\n\n1. ', '\n-----\n', '|'];
+const RFC = [
+  '\n\n2.1.  ',
+  '\n   o  ',
+  '\n+--+--+\n',
+  '\n| ',
+  ' |\n',
+  ':  ',
+  '\n\f\n',
+  '  [Page 2]\n',
+  ' ::= ',
+  '/*',
+  '*/',
+];
+const MARKDOWN = [
+  '\n> ',
+  '\n# ',
+  '\n```\n',
+  '`',
+  '**',
+  '[',
+  '](x)',
+  '<b>',
+  '</b>',
+  '<!--',
+  '-->',
+  '{',
+  '}',
+  '\n:::a\n',
+];
+
+test('sentences hold all of any text, once and in order', { timeout: TIMEOUT }, () => {
+  const letters = (text) => text.replace(/\s/g, '');
+  const property = fc.property(soup([...PROSE, ...KEYWORDS, '\u2028']), fc.boolean(), (text, inCell) => {
+    const sentences = splitSentences(text, inCell).map(({ start, end }) => text.slice(start, end));
+    expect(letters(sentences.join(''))).toBe(letters(text));
+    expect(sentences.filter((sentence) => sentence === '' || sentence !== sentence.trim())).toEqual([]);
+  });
+  fc.assert(property, runs(1000));
+});
+
+function keepsKeywords(file, pieces) {
+  const property = fc.asyncProperty(soup([...PROSE, ...KEYWORDS, ...LINES, ...pieces]), async (page) => {
+    const { statements, setAside } = await read(file, page);
+    const sentences = new Set(statements.flatMap(({ leadIns, sentence }) => [...leadIns, sentence]));
+    const found = [...setAside, ...[...sentences].flatMap(({ keywords }) => keywords)];
+    expect(found.map(({ keyword }) => keyword.replace(/^NOT | NOT$/, '')).sort()).toEqual(
+      keywordsWritten(page)
+        .map((entry) => entry.split(' ')[1])
+        .sort(),
+    );
+  });
+  return fc.assert(property, runs(300));
+}
+
+test('no key word of any plain text is lost', { timeout: TIMEOUT }, () => keepsKeywords('spec.txt', RFC));
+test('no key word of any Markdown is lost', { timeout: TIMEOUT }, () => keepsKeywords('spec.md', MARKDOWN));
+test('no key word of any MDX is lost', { timeout: TIMEOUT }, () => keepsKeywords('spec.mdx', MARKDOWN));

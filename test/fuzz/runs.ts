@@ -1,0 +1,14 @@
+import fc from 'fast-check';
+
+/** `npm run fuzz` sets the mode. A failure prints its seed, and FUZZ_SEED repeats it. */
+const long = process.env.MODE === 'fuzz';
+
+export const TIMEOUT = long ? 3_600_000 : 60_000;
+
+export const runs = (quick) => ({
+  numRuns: long ? quick * 100 : quick,
+  seed: Number(process.env.FUZZ_SEED ?? (long ? Date.now() : 2119)),
+});
+
+/** Any sequence of these pieces. */
+export const soup = (pieces, maxLength = 40) => fc.string({ unit: fc.constantFrom(...pieces), maxLength, size: 'max' });
