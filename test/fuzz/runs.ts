@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 
-/** `npm run fuzz` sets the mode. A failure prints its seed, and FUZZ_SEED repeats it. */
-const long = process.env.MODE === 'fuzz';
+/** `npm run fuzz` makes a hundred times the runs. A failure prints its seed, and FUZZ_SEED repeats it. */
+const long = process.env.npm_lifecycle_event === 'fuzz';
 
 export const TIMEOUT = long ? 3_600_000 : 60_000;
 
