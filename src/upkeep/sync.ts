@@ -1,6 +1,6 @@
 import type { Place } from '../model/entry.js';
 import type { Project } from '../project/project.js';
-import { commitChanges, type FileChange } from './draft.js';
+import type { FileChange } from './draft.js';
 import { awaitsReview, isClaimed, placeOfUse, usesOfIds, type IdUses } from './id-uses.js';
 import { addRequirements, writeSentences } from './place-entries.js';
 import { dropRetired } from './prune.js';
@@ -100,11 +100,4 @@ export async function planSync(project: Project, options: SyncOptions = {}): Pro
   const done = { rekeyed: moves, repaired, stubs, droppedStubs, pruned, comments, mended };
   const files = changes.map(({ file }) => file);
   return { report: { files, ...done, needsReview, removed, blocked, missingTests }, changes };
-}
-
-/** Brings the mapping into line with the spec and the tests. It never accepts a rewording. */
-export async function syncProject(project: Project, options: SyncOptions = {}): Promise<SyncReport> {
-  const { report, changes } = await planSync(project, options);
-  await commitChanges(project.root, changes);
-  return report;
 }
