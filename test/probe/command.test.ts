@@ -52,6 +52,22 @@ describe('probe', { timeout: 120_000 }, () => {
     expect([status, json.obstacle]).toEqual([1, expect.stringContaining('greeting')]);
   });
 
+  it('gives no pass to a server that greets and pings, and refuses all that it declares', async () => {
+    const greeting = {
+      protocolVersion: '2025-11-25',
+      capabilities: { tools: {} },
+      serverInfo: { name: 'a', version: '1' },
+    };
+    const source = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+      const { id, method } = JSON.parse(line);
+      const result = { initialize: ${JSON.stringify(greeting)}, ping: {} }[method];
+      const body = result ? { result } : { error: { code: -32601, message: 'No.' } };
+      if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...body }));
+    })`;
+    const { status, json } = await sandbox().run('probe', '--json', '--', process.execPath, '-e', source);
+    expect([status, json.compliance, json.obstacle]).toEqual([1, 'FAIL', expect.stringContaining('lists none')]);
+  });
+
   it('lists each check, with advice last', async () => {
     const { stdout } = await sandbox().run('probe', '--list');
     expect(stdout.match(/(?<=^ {2}probe:)\S+/gm)).toEqual(CHECKS.map(({ name }) => name));

@@ -4,7 +4,7 @@ import { detect } from './detect.js';
 import { exchangeOf, hider } from './exchange.js';
 import type { Revision } from './session.js';
 import { openSubject } from './subject.js';
-import type { Json, Target } from './wire/wire.js';
+import { isObject, type Json, type Target } from './wire/wire.js';
 
 export interface ProbeOptions {
   /** The only real tools that may be called, each with its arguments. */
@@ -46,6 +46,19 @@ async function verdictOf(check: Check, subject: Subject): Promise<Verdict | unde
   }
 }
 
+/** A server that only greets breaks no sentence of 2025-11-25, but shows nothing that a pass could rest on. */
+async function servesNothing({ capabilities, session, target }: Subject): Promise<ProbeRun['obstacle']> {
+  const exchange: string[] = [];
+  for (const feature of ['tools', 'prompts', 'resources'].filter((name) => isObject(capabilities[name]))) {
+    const reply = await session.request(`${feature}/list`);
+    if (reply.result) return undefined;
+    exchange.push(...exchangeOf(reply, target));
+  }
+  return exchange.length > 0
+    ? { message: 'The server lists none of the features that it declares.', exchange }
+    : undefined;
+}
+
 export async function runChecks(target: Target, options: ProbeOptions = {}): Promise<ProbeRun> {
   const { calls = new Map<string, Json>(), milliseconds = 10_000, checks = CHECKS, onProgress } = options;
   const [{ transport }, hide] = [target, hider(target)];
@@ -83,6 +96,7 @@ export async function runChecks(target: Target, options: ProbeOptions = {}): Pro
       verdicts.set(check, obstacle ? new Verdict('skipped', obstacle.message) : await verdictOf(check, subject));
       if (!obstacle) await subject.tidy();
     }
+    obstacle ??= await servesNothing(subject);
   } finally {
     await subject.close();
   }
