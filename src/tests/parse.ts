@@ -36,17 +36,27 @@ async function read(language: Language, source: TestSource): Promise<Declaration
   const reader = await language.load();
   if ('scan' in reader) return reader.scan(source);
   const grammar = language.grammars[extname(source.file)] ?? language.name;
-  const parser = parsers.get(grammar) ?? startParser(grammar);
-  parsers.set(grammar, parser);
-  const tree = (await parser).parse(reader.prepare?.(source.text) ?? source.text);
+  const started = parsers.get(grammar) ?? startParser(grammar);
+  parsers.set(grammar, started);
+  const parser = await started;
   const place = { file: source.file, remedy: 'Split or simplify the file.' };
-  if (!tree) throw new InputError('This file cannot be parsed.', place);
+
+  const inTree = <Found>(text: string, find: (root: TreeSitter.Node) => Found): Found => {
+    const tree = parser.parse(reader.prepare?.(text) ?? text);
+    if (!tree) throw new InputError('This file cannot be parsed.', place);
+    try {
+      return find(tree.rootNode);
+    } finally {
+      tree.delete();
+    }
+  };
+
   try {
-    return reader.declarations(tree.rootNode, source);
+    const skimmed = reader.skim?.(source);
+    const found = skimmed && inTree(skimmed.text, (root) => skimmed.declarations(root));
+    return found ?? inTree(source.text, (root) => reader.declarations(root, source));
   } catch (error) {
     throw error instanceof RangeError ? new InputError('This file is nested too deeply to read.', place) : error;
-  } finally {
-    tree.delete();
   }
 }
 

@@ -58,6 +58,11 @@ export function placementOf(call: Node, scope: Scope): Placement {
   return placement;
 }
 
+function functionAround(node: Node | null): Node | null {
+  while (node && !isFunction(node)) node = node.parent;
+  return node;
+}
+
 /** Whether the call happens on every run of its scope: under no condition, and after no early `return`. */
 export function alwaysRuns(call: Node, scope: Scope): boolean {
   const { conditional, unreachable } = placementOf(call, scope);
@@ -66,6 +71,6 @@ export function alwaysRuns(call: Node, scope: Scope): boolean {
     (statement) =>
       statement.endIndex <= call.startIndex &&
       /^(if|try|switch)_statement$/.test(statement.type) &&
-      statement.descendantsOfType('return_statement').length > 0,
+      statement.descendantsOfType('return_statement').some((exit) => functionAround(exit)?.id === scope.body?.id),
   );
 }

@@ -31,8 +31,8 @@ function isAnnotation({ kind, mark }: Declarer, [first, ...rest]: Node[], playwr
   return !isText(first) && !rest.some(isFunction) && (playwright || !rest.some(mayBeCallback));
 }
 
-/** The groups and tests of a file, nested as its source nests them. */
-export function readScopes(root: Node, source: TestSource): Scope {
+/** The groups and tests of a file, nested as its source nests them, and the names that can declare one. */
+export function readScopes(root: Node, source: TestSource): { file: Scope; names: Set<string> } {
   const found = root.descendantsOfType([...BINDING_TYPES, 'call_expression']).filter((node) => node !== null);
   const calls: Node[] = [];
   const definitions: Node[] = [];
@@ -87,5 +87,5 @@ export function readScopes(root: Node, source: TestSource): Scope {
     if (!infoMark) readRunnerCall(call);
     else if (field(call, 'function')?.text.includes('(')) markFromWithin(call, scope, infoMark, argumentsOf(call)[0]);
   }
-  return file;
+  return { file, names };
 }

@@ -1,11 +1,13 @@
 import type { TreeReader } from '../language.js';
 import { listDeclarations } from './declarations.js';
 import { readScopes } from './read-scopes.js';
+import { skim } from './skim.js';
 
 /** The grammar takes the type argument of a tagged table for a comparison. */
 const TABLE_TYPE = /(?<=\.(?:each|for))<[^`()]{1,1000}>(?=`)/g;
 
 export const reader: TreeReader = {
   prepare: (text) => text.replace(TABLE_TYPE, (type) => type.replace(/[^\n]/g, ' ')),
-  declarations: (root, source) => listDeclarations(readScopes(root, source), source.text),
+  declarations: (root, source) => listDeclarations(readScopes(root, source).file, source.text),
+  skim,
 };
