@@ -1,50 +1,37 @@
-import { existsSync, mkdirSync, rmdirSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { CACHE_FOLDER } from './cache.js';
-import { errorCode } from './system-error.js';
+import { mkdirSync } from 'node:fs';
+import { pause } from './pause.js';
+import { ageOf, discard, sweep, temporaryIn } from './temporary.js';
 
-/** A turn takes milliseconds, so one of this age was left by a process that was killed. */
-const STALE_MILLISECONDS = 3000;
+/** No turn takes this long, so the number in an older mark now belongs to some other process. */
+const LONGEST_TURN_MILLISECONDS = 30_000;
 
-function release(folder: string): void {
-  try {
-    rmdirSync(folder);
-  } catch {
-    // Another process has taken the mark for stale, or has put something in the folder.
-  }
+function othersWrite(folder: string, mark: string): boolean {
+  const marks = sweep(folder).filter((path) => path.endsWith('.turn') && path !== mark);
+  return marks.some((path) => ageOf(path) < LONGEST_TURN_MILLISECONDS);
 }
 
-/** False where no mark can be made, as in a read-only folder. Then the work itself says what is wrong. */
-function take(mark: string): boolean {
-  try {
-    mkdirSync(dirname(mark), { recursive: true });
-  } catch {
-    return false;
-  }
-  const start = Date.now();
-  while (Date.now() - start < 3 * STALE_MILLISECONDS) {
+/** Each sets its mark before it looks for another's, so of two that come at once, at least one steps back. */
+function takeTurn(folder: string, mark: string): void {
+  for (;;) {
     try {
       mkdirSync(mark);
-      return true;
-    } catch (error) {
-      if (errorCode(error) !== 'EEXIST') return false;
+    } catch {
+      // The folder is read-only or full, and the work itself will say so.
+      return;
     }
-    const made = statSync(mark, { throwIfNoEntry: false })?.mtimeMs;
-    if (made !== undefined && Math.abs(Date.now() - made) > STALE_MILLISECONDS) release(mark);
-    else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    if (!othersWrite(folder, mark)) return;
+    discard(mark);
+    pause(5 + Math.random() * 20);
   }
-  return false;
 }
 
-/** Runs short, synchronous `work` while no other process does so in this project. */
-export function alone(root: string, work: () => void): void {
-  const mark = join(root, CACHE_FOLDER, 'writing');
-  const hadFolder = existsSync(dirname(mark));
-  const taken = take(mark);
+/** Runs synchronous `work` while no other process does so in `folder`. The mark is an empty folder, which git ignores. */
+export function alone(folder: string, work: () => void): void {
+  const mark = temporaryIn(folder, 'turn');
+  takeTurn(folder, mark);
   try {
     work();
   } finally {
-    if (taken) release(mark);
-    if (!hadFolder) release(dirname(mark));
+    discard(mark);
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 
 /** `to` as seen from the folder `from`, with forward slashes on every system. */
@@ -13,6 +13,17 @@ export function findUpward(start: string, name: string): string | undefined {
     if (folder === dirname(folder)) return undefined;
   }
 }
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The same for all names that macOS or Windows takes for one file. */
+export const foldName = (name: string): string => name.normalize().toLowerCase();
 
 /** The names in a folder, in a fixed order. There are none if it cannot be listed. */
 export function namesIn(folder: string): string[] {

@@ -1,7 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { explainSystemError } from '../files/system-error.js';
+import { withScratchFolder } from '../files/temporary.js';
 import { compareText } from '../model/collections.js';
 import { InputError } from '../model/input-error.js';
 import type { PinnedSpec } from '../project/project.js';
@@ -13,7 +12,7 @@ import { selectFiles } from './select-files.js';
 import { fetchSnapshot, MissingCommit, type FetchPlan, type Snapshot } from './snapshot.js';
 import { sourceOf, type Pin, type Source } from './source.js';
 
-export interface FetchOptions extends GitOptions {
+interface FetchOptions extends GitOptions {
   /** The commit to fetch, in place of the one that `ref` names now. */
   commit?: string;
 }
@@ -81,15 +80,5 @@ async function fetchInto(scratch: string, address: string, source: Source, optio
 export async function fetchPin(root: string, spec: PinnedSpec, options: FetchOptions = {}): Promise<Pin> {
   const source = sourceOf(spec);
   checkSource(source);
-  let scratch: string;
-  try {
-    scratch = mkdtempSync(join(tmpdir(), 'spec-matrix-pin-'));
-  } catch (error) {
-    throw explainSystemError(error, 'write', tmpdir());
-  }
-  try {
-    return await fetchInto(scratch, addressOf(root, spec.repo), source, options);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
-  }
+  return withScratchFolder(tmpdir(), (scratch) => fetchInto(scratch, addressOf(root, spec.repo), source, options));
 }

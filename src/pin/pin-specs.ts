@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { commitChanges } from '../files/commit.js';
 import type { Finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import { lockFile } from '../project/layout.js';
@@ -7,13 +8,12 @@ import { isLicence } from '../project/pages.js';
 import type { PinnedSpec, Project } from '../project/project.js';
 import { fetchPin } from './fetch-pin.js';
 import type { GitOptions } from './git.js';
-import { installPin, type Installed } from './install.js';
+import { pinChanges, type ChangedPages } from './pin-changes.js';
 import { readCopy } from './read-copy.js';
 import type { Pin } from './source.js';
-import { inTransaction } from './transaction.js';
 import { verifyPin, verifySettings } from './verify.js';
 
-export interface PinnedResult extends Installed {
+export interface PinnedResult extends ChangedPages {
   name: string;
   /** `pinned` is a first pin, or other settings at the same commit. */
   change: 'pinned' | 'moved' | 'restored' | 'unchanged';
@@ -39,32 +39,41 @@ interface Step {
   lock: Lock;
 }
 
-function changeOf({ old, lock }: Step, { written }: Installed): PinnedResult['change'] {
+function changeOf({ old, lock }: Step, { written }: ChangedPages): PinnedResult['change'] {
   if (old && old.commit !== lock.commit) return 'moved';
   if (JSON.stringify(old) !== JSON.stringify(lock)) return 'pinned';
   return written.length > 0 ? 'restored' : 'unchanged';
 }
 
-async function install(project: Project, steps: Step[]): Promise<PinOutcome> {
-  const specs = await inTransaction(project.root, (transaction) =>
-    steps.map((step): PinnedResult => {
-      const { spec, old, pin, lock } = step;
-      const installed = pin ? installPin(transaction, project.root, spec.name, pin, old) : { written: [], removed: [] };
-      const change = changeOf(step, installed);
-      return {
-        name: spec.name,
-        change,
-        repo: lock.repo,
-        ref: lock.ref,
-        commit: lock.commit,
-        ...(change === 'moved' && { previousCommit: old?.commit }),
-        folder: spec.location,
-        pages: Object.keys(lock.files).filter((name) => !isLicence(name)).length,
-        ...installed,
-        warnings: pin?.warnings ?? [],
-      };
-    }),
+function resultOf(step: Step, { written, removed }: ChangedPages): PinnedResult {
+  const { spec, old, pin, lock } = step;
+  const change = changeOf(step, { written, removed });
+  return {
+    name: spec.name,
+    change,
+    repo: lock.repo,
+    ref: lock.ref,
+    commit: lock.commit,
+    ...(change === 'moved' && { previousCommit: old?.commit }),
+    folder: spec.location,
+    pages: Object.keys(lock.files).filter((name) => !isLicence(name)).length,
+    written,
+    removed,
+    warnings: pin?.warnings ?? [],
+  };
+}
+
+function install(project: Project, steps: Step[]): PinOutcome {
+  const { root } = project;
+  const planned = steps.map((step) => {
+    const { spec, pin, old } = step;
+    return { step, ...(pin ? pinChanges(root, spec.name, pin, old) : { written: [], removed: [], changes: [] }) };
+  });
+  commitChanges(
+    root,
+    planned.flatMap(({ changes }) => changes),
   );
+  const specs = planned.map(({ step, ...pages }) => resultOf(step, pages));
   // A page that someone added is left in place, and would fail the next check.
   return { specs, findings: steps.flatMap(({ spec }) => verifyPin(project, spec)) };
 }
@@ -90,7 +99,7 @@ export async function pinSpecs(
 }
 
 /** Fills the folder of a pin from a copy at the absolute path `from`. Unless every hash is right, nothing changes. */
-export async function pinFromCopy(project: Project, spec: PinnedSpec, from: string): Promise<PinOutcome> {
+export function pinFromCopy(project: Project, spec: PinnedSpec, from: string): PinOutcome {
   const lock = readLock(project, spec);
   if (!lock) {
     throw new InputError(`There is no lock to verify a copy of "${spec.name}" against.`, {

@@ -1,6 +1,6 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, posix } from 'node:path';
-import { relativePath } from '../files/paths.js';
+import { isFile, relativePath } from '../files/paths.js';
 import { readBytes } from '../files/read.js';
 import type { Finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
@@ -9,8 +9,6 @@ import { isLicence } from '../project/pages.js';
 import { matchesLock, originalBytes } from './hashes.js';
 import type { Pin } from './source.js';
 import { mismatch } from './verify.js';
-
-const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 /** `from` is the top of a checkout, the folder of the pages, or the one page. */
 function pagesFolder(from: string, lock: Lock): string {

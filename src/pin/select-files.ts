@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { foldName } from '../files/paths.js';
 import { InputError } from '../model/input-error.js';
 import { didYouMean } from '../model/phrases.js';
 import { staysInside } from '../project/lock.js';
@@ -40,7 +41,7 @@ function checkNames(names: string[]): void {
   const remedy = 'Leave it out with exclude.';
   for (const name of names) {
     if (!staysInside(name)) throw new InputError(`The page "${name}" has a path that leaves its folder.`, { remedy });
-    const folded = name.normalize().toLowerCase();
+    const folded = foldName(name);
     const twin = seen.get(folded);
     if (twin)
       throw new InputError(`The page "${name}" is the same file as "${twin}" on macOS and Windows.`, { remedy });

@@ -19,13 +19,16 @@ function placeIn(project: Project, file: string, path: string[]): Pick<Finding, 
   return { file, ...(text && locate(text, path)) };
 }
 
-/** The pages in the folder of the pin that extraction would read, and that the lock does not list. */
-function strayPages(project: Project, spec: PinnedSpec, lock: Lock): string[] {
+/** A finding for each page in the folder of the pin that extraction would read, and that none of the locks lists. */
+export function strayPages(project: Project, spec: PinnedSpec, ...locks: (Lock | undefined)[]): Finding[] {
   const folder = join(project.root, spec.location);
   if (!existsSync(folder)) return [];
   // macOS may hand a name back in another Unicode form.
-  const locked = new Set(Object.keys(lock.files).map((file) => file.normalize()));
-  return findPages(folder, spec, spec.location).files.filter((file) => !locked.has(file.normalize()));
+  const locked = new Set(locks.flatMap((lock) => Object.keys(lock?.files ?? {})).map((file) => file.normalize()));
+  const remedy = `Move it out of ${spec.location}, which holds only what \`spec-matrix pin\` copied.`;
+  return findPages(folder, spec, spec.location)
+    .files.filter((name) => !locked.has(name.normalize()))
+    .map((name) => mismatch('This page is not in the lock.', remedy, { file: `${spec.location}/${name}` }));
 }
 
 /** How the folder of the pin differs from `lock`. */
@@ -43,11 +46,7 @@ function verifyFiles(project: Project, spec: PinnedSpec, lock: Lock): Finding[] 
       ? []
       : [mismatch('This pinned file differs from the lock.', restore, { file })];
   });
-  const remedy = `Move it out of ${spec.location}, which holds only what \`spec-matrix pin\` copied.`;
-  const strays = strayPages(project, spec, lock).map((name) =>
-    mismatch('This page is not in the lock.', remedy, { file: `${spec.location}/${name}` }),
-  );
-  return [...findings, ...strays];
+  return [...findings, ...strayPages(project, spec, lock)];
 }
 
 /** How the configuration differs from `lock`. */

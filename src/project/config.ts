@@ -35,7 +35,7 @@ function oneOf<const Name extends string>(
 
 const level = oneOf(LEVELS, levelNamed, `The levels are ${LEVELS.join(', ')}.`);
 
-export const ANCHOR_STYLES = ['github', 'mintlify', 'mkdocs'] as const;
+const ANCHOR_STYLES = ['github', 'mintlify', 'mkdocs'] as const;
 
 const anchorStyle = oneOf(ANCHOR_STYLES, (word) => word.toLowerCase(), `The styles are ${ANCHOR_STYLES.join(', ')}.`);
 

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import picomatch from 'picomatch';
+import { globMatcher } from '../files/globs.js';
 import { explainSystemError } from '../files/system-error.js';
 import { compareText } from '../model/collections.js';
 
@@ -17,21 +17,10 @@ export function isLicence(file: string): boolean {
   return LICENCE.test(file);
 }
 
-/** A glob also selects all below the folders that it names, and one without a slash holds at any depth. */
-function matcher(globs: string[]): (file: string) => boolean {
-  const patterns = globs.flatMap((glob) => {
-    const pattern = glob.normalize().replaceAll('\\', '/').replace(/\/$/, '');
-    const anchored = pattern.includes('/') ? pattern.replace(/^\.?\//, '') : `**/${pattern}`;
-    return [anchored, `${anchored}/**`];
-  });
-  const matches = picomatch(patterns, { dot: true });
-  return (file) => matches(file.normalize());
-}
-
 /** The pages among `files`, which are relative to the spec's folder, in a fixed order. */
 export function selectPages(files: string[], { include, exclude }: PageSelection): string[] {
-  const included = include ? matcher(include) : () => true;
-  const excluded = exclude?.length ? matcher(exclude) : () => false;
+  const included = include ? globMatcher(include) : () => true;
+  const excluded = globMatcher(exclude ?? []);
   return files
     .filter((file) => PAGE.test(file) && !isLicence(file) && !/(^|\/)(\.|node_modules\/)/.test(file))
     .filter((file) => included(file) && !excluded(file))

@@ -1,8 +1,8 @@
+import { commitChanges } from '../files/commit.js';
 import type { Entry, Place } from '../model/entry.js';
 import { InputError } from '../model/input-error.js';
 import type { Requirement, Retired } from '../model/requirement.js';
 import type { Project } from '../project/project.js';
-import { commitChanges } from './draft.js';
 import { findId } from './find-id.js';
 import { awaitsReview, placeOfUse, usesOfIds, type IdUses } from './id-uses.js';
 import { writeSentences } from './place-entries.js';
@@ -92,6 +92,6 @@ export async function acceptRewordings(
       remedy,
     });
   }
-  await commitChanges(project.root, changes);
+  commitChanges(project.root, changes);
   return { accepted, files: changes.map(({ file }) => file), mended };
 }

@@ -1,8 +1,9 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { checkProject } from '../check/check-project.js';
+import { commitOf, gitText } from '../files/git.js';
+import { withScratchFolder } from '../files/temporary.js';
 import { InputError } from '../model/input-error.js';
 import type { Matrix } from '../model/matrix.js';
 import { CONFIG_FILE } from '../project/layout.js';
@@ -11,40 +12,32 @@ import { coverageChange } from '../report/formats/coverage-change.js';
 import type { AgainstBase } from '../report/formats/job-summary.js';
 import { diffProject } from './diff.js';
 
-function git(cwd: string, args: string[], env: Record<string, string> = {}): string | undefined {
-  const { status, stdout } = spawnSync('git', args, { cwd, encoding: 'utf8', env: { ...process.env, ...env } });
-  return status === 0 ? stdout.trimEnd() : undefined;
-}
-
 /** The project's folder within its repository, ending in a slash; empty at the top or outside git. */
-export const repositoryPrefix = (root: string): string => git(root, ['rev-parse', '--show-prefix']) ?? '';
+export const repositoryPrefix = (root: string): string => gitText(root, ['rev-parse', '--show-prefix']) ?? '';
 
 /** The check of an earlier commit, made in a scratch folder so that neither the work tree nor the index is touched. */
-async function checkAt({ root }: Project, commit: string): Promise<Matrix> {
-  const scratch = mkdtempSync(join(tmpdir(), 'spec-matrix-base-'));
-  try {
-    const top = git(root, ['rev-parse', '--show-toplevel']) ?? root;
+function checkAt({ root }: Project, commit: string): Promise<Matrix> {
+  return withScratchFolder(tmpdir(), async (scratch) => {
+    const top = gitText(root, ['rev-parse', '--show-toplevel']) ?? root;
     const env = { GIT_INDEX_FILE: join(scratch, 'index'), GIT_LFS_SKIP_SMUDGE: '1' };
     const tree = join(scratch, 'tree');
     const written =
-      git(top, ['read-tree', commit], env) !== undefined &&
-      git(top, ['checkout-index', '--all', `--prefix=${tree}/`], env) !== undefined;
+      gitText(top, ['read-tree', commit], env) !== undefined &&
+      gitText(top, ['checkout-index', '--all', `--prefix=${tree}/`], env) !== undefined;
+    if (!written) throw new InputError('git cannot check it out.', { remedy: '' });
     const folder = join(tree, repositoryPrefix(root));
-    if (!written || !existsSync(join(folder, CONFIG_FILE)))
-      throw new InputError(`it has no ${CONFIG_FILE}.`, { remedy: '' });
+    if (!existsSync(join(folder, CONFIG_FILE))) throw new InputError(`it has no ${CONFIG_FILE}.`, { remedy: '' });
     const matrix = await checkProject(loadProject(folder));
     if (matrix.specs.every(({ totals }) => totals.total > 0)) return matrix;
     throw new InputError('neither its pages nor its requirements are in git.', { remedy: '' });
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 /** What changed since the work left `base`. Trouble with the base is told, and never fails the check. */
 export async function compareWithBase(project: Project, matrix: Matrix, base: string): Promise<AgainstBase> {
-  const tip = git(project.root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${base}^{commit}`]);
+  const tip = commitOf(project.root, base);
   if (!tip) return { base, unknown: 'this checkout does not have it. Fetch it, as `fetch-depth: 0` does.' };
-  const commit = git(project.root, ['merge-base', tip, 'HEAD']) ?? tip;
+  const commit = gitText(project.root, ['merge-base', tip, 'HEAD']) ?? tip;
   try {
     const before = await checkAt(project, commit);
     const wordings = ({ requirements }: Matrix): string =>

@@ -1,5 +1,6 @@
 import { lastComparison } from '../changes/last-change.js';
 import { currentRequirements } from '../extract/current.js';
+import { commitOf } from '../files/git.js';
 import type { Finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import type { RequirementsFile } from '../model/requirement.js';
@@ -11,7 +12,7 @@ import type { ComparedSpec } from '../report/changes/build-report.js';
 import type { SpecChanges } from '../report/changes/change-report.js';
 import { revisionsOf } from '../report/changes/headlines.js';
 import { compareSince } from './compare-since.js';
-import { commitOf, findBase, requirementsAt, type Base } from './diff-base.js';
+import { findBase, requirementsAt, type Base } from './diff-base.js';
 import { reportChanges } from './report-changes.js';
 
 export interface DiffOptions {

@@ -1,21 +1,17 @@
 import { join } from 'node:path';
-import { alone } from '../files/alone.js';
+import { checkSize, type FileKind } from '../files/limits.js';
 import { decodeText, encodingOf, readBytesIfExists } from '../files/read.js';
-import { InputError } from '../model/input-error.js';
-import { inTransaction, type Transaction } from '../pin/transaction.js';
-
-export interface FileChange {
-  /** Relative to the project's root. */
-  file: string;
-  /** The bytes that the change was made from. A new file has none. */
-  before?: Buffer;
-  after: Buffer;
-}
+import type { FileChange } from '../files/write.js';
+import { BASELINE_FILE } from '../project/layout.js';
 
 /** The text of a project's files, with edits that are not on disk yet. */
 export interface Draft {
-  read(file: string): string | undefined;
+  read(file: string, kind?: FileKind): string | undefined;
   write(file: string, text: string): void;
+  /**
+   * The baseline first, and then in the order of reading, which has the tests last. A run that is killed in between so
+   * leaves the old id or reference in place from which the next run works out the rest.
+   */
   changes(): FileChange[];
 }
 
@@ -28,45 +24,26 @@ function encodeLike(original: Buffer | undefined, text: string): Buffer {
 
 export function openDraft(root: string): Draft {
   const files = new Map<string, { before?: Buffer; original?: string; text?: string }>();
-  const load = (file: string): { text?: string } => {
+  const load = (file: string, kind: FileKind = 'file'): { text?: string } => {
     let state = files.get(file);
     if (!state) {
       const before = readBytesIfExists(join(root, file), file);
+      checkSize(before?.length ?? 0, kind, file);
       const text = before && decodeText(before, file);
       files.set(file, (state = { before, original: text, text }));
     }
     return state;
   };
   return {
-    read: (file) => load(file).text,
+    read: (file, kind) => load(file, kind).text,
     write(file, text) {
       load(file).text = text;
     },
     changes: () =>
-      [...files].flatMap(([file, { before, original, text }]) =>
-        text === undefined || text === original ? [] : { file, before, after: encodeLike(before, text) },
-      ),
+      [...files]
+        .sort(([a], [b]) => Number(b === BASELINE_FILE) - Number(a === BASELINE_FILE))
+        .flatMap(([file, { before, original, text }]) =>
+          text === undefined || text === original ? [] : { file, before, after: encodeLike(before, text) },
+        ),
   };
-}
-
-export function changedMeanwhile(file: string): InputError {
-  const remedy = 'Run the command again.';
-  return new InputError('This file changed while the command ran, so nothing was written.', { file, remedy });
-}
-
-/** Writes within a transaction that the caller holds. It refuses if a file is no longer as it was read. */
-export function writeChanges(transaction: Transaction, root: string, changes: FileChange[]): void {
-  if (changes.length === 0) return;
-  alone(root, () => {
-    for (const { file, before } of changes) {
-      const present = readBytesIfExists(join(root, file), file);
-      if (present && before ? !present.equals(before) : present !== before) throw changedMeanwhile(file);
-    }
-    for (const { file, after } of changes) transaction.write(file, after);
-  });
-}
-
-/** Writes all of the changes, or none. */
-export function commitChanges(root: string, changes: FileChange[]): Promise<void> {
-  return inTransaction(root, (transaction) => writeChanges(transaction, root, changes));
 }

@@ -1,19 +1,21 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { updateBaseline } from '../check/baseline-file.js';
+import { nextBaseline } from '../check/baseline.js';
+import { buildMatrix } from '../check/build-matrix.js';
 import { checkProject } from '../check/check-project.js';
 import { extractSpec } from '../extract/extract-spec.js';
 import { CACHE_FOLDER } from '../files/cache.js';
+import { commitChanges, type ProjectChange } from '../files/commit.js';
 import { readBytesIfExists } from '../files/read.js';
 import { formatJson } from '../files/write.js';
 import { newMapping } from '../mapping/new-mapping.js';
+import { parseMapping } from '../mapping/parse-mapping.js';
 import type { Finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import { fetchPin } from '../pin/fetch-pin.js';
 import type { GitOptions } from '../pin/git.js';
-import { installPin } from '../pin/install.js';
-import { withoutCredentials } from '../pin/source.js';
-import { inTransaction, type Transaction } from '../pin/transaction.js';
+import { pinChanges } from '../pin/pin-changes.js';
+import { withoutCredentials, type Pin } from '../pin/source.js';
 import {
   BASELINE_FILE,
   CONFIG_FILE,
@@ -25,6 +27,7 @@ import {
 import { findSpec, isPinned, projectFrom } from '../project/project.js';
 import { shippedMappings } from '../results/suites.js';
 import { findTests } from '../tests/find.js';
+import { extractPin } from './extract-pin.js';
 import { newConfig } from './new-config.js';
 import { chosenLegs } from './new-conformance.js';
 import { newSpec, type SpecRequest } from './new-spec.js';
@@ -72,56 +75,60 @@ function titleOf(root: string): string {
   return basename(root) || 'Implementation';
 }
 
-async function setUp(
-  transaction: Transaction,
-  root: string,
-  wanted: Preset,
-  options: InitOptions,
-): Promise<InitResult> {
+async function setUp(root: string, wanted: Preset, options: InitOptions): Promise<InitResult> {
   const { name } = wanted;
   const configText = newConfig(titleOf(root), wanted, options.sentences, chosenLegs(options.conformance, wanted));
   const project = projectFrom(root, configText);
   const spec = findSpec(project, name);
   const files = [CONFIG_FILE];
   const warnings: string[] = [];
+  const changes: ProjectChange[] = [];
   // A run that was killed leaves files with this very content, and they do not stop the next.
-  const create = (file: string, content: string): void => {
-    const present = readBytesIfExists(join(root, file), file);
-    if (present && present.toString() !== content) throw inTheWay(file);
-    transaction.write(file, content);
-    files.push(file);
+  const create = (file: string, content: string): ProjectChange => {
+    const before = readBytesIfExists(join(root, file), file);
+    if (before && before.toString() !== content) throw inTheWay(file);
+    if (!files.includes(file)) files.push(file);
+    return { file, before, after: Buffer.from(content) };
   };
 
+  let pin: Pin | undefined;
   if (isPinned(spec)) {
     const repo = wanted.spec.repo ?? spec.repo;
-    const pin = await fetchPin(root, { ...spec, repo }, options);
+    pin = await fetchPin(root, { ...spec, repo }, options);
     files.push(`${spec.location}/`);
     create(lockFile(name), formatJson(pin.lock));
-    installPin(transaction, root, name, pin);
+    changes.push(...pinChanges(root, name, pin).changes);
     warnings.push(...pin.warnings);
     if (withoutCredentials(repo) !== repo) {
       warnings.push('The credentials in the URL were not saved. Give them to git through a credential helper.');
     }
   }
 
-  const extracted = await extractSpec(project, spec, options.onProgress);
+  const extracted = await (pin ? extractPin(root, spec, pin, options) : extractSpec(project, spec, options.onProgress));
   const { requirements, source } = extracted.file;
   warnings.push(...extracted.warnings.map(({ file, line, message }) => `${file}:${line}: ${message}`));
-  create(requirementsFile(name), formatJson(extracted.file));
-  const shipped = new Set((await shippedMappings(project, spec)).flatMap(({ entries }) => entries.map(({ id }) => id)));
+  changes.push(create(requirementsFile(name), formatJson(extracted.file)));
+  const mappings = await shippedMappings(project, spec);
+  const shipped = new Set(mappings.flatMap(({ entries }) => entries.map(({ id }) => id)));
   const unmapped = requirements.filter(({ id }) => !shipped.has(id));
-  create(mappingFile(name), newMapping(unmapped, options));
+  const stubs = { file: mappingFile(name), text: newMapping(unmapped, options) };
+  changes.push(create(stubs.file, stubs.text));
 
   options.onProgress?.('Finding the tests');
   const { tests, files: searched, findings: problems } = await findTests(project);
   const unreadable = new Set(problems.map(({ file }) => file));
   const readable = searched.filter((file) => !unreadable.has(file));
   warnings.push(...unknownWrappers(root, readable, tests));
-  const open = await checkProject(project, {});
-  transaction.remember(BASELINE_FILE);
-  updateBaseline(project, open);
-  files.push(BASELINE_FILE);
-  transaction.write(CONFIG_FILE, configText);
+  const open = buildMatrix({
+    specs: [{ spec, folder: spec.location, file: extracted.file, mapping: parseMapping([stubs]), shipped: mappings }],
+    tests,
+    findings: problems,
+    baseline: [],
+    levels: project.config.check.levels,
+  });
+  changes.push(create(BASELINE_FILE, formatJson({ version: 1, findings: nextBaseline([], open).accepted })));
+  // The configuration comes last, since it marks the folder as set up.
+  commitChanges(root, [...changes, create(CONFIG_FILE, configText)]);
 
   const { baselined, findings } = await checkProject(project, {});
   const reached = shipped.size > 0 ? requirements.length - unmapped.length : undefined;
@@ -141,11 +148,11 @@ async function setUp(
 /** Sets up a project in `root`. It overwrites nothing, and when it fails it leaves nothing behind. */
 export async function initProject(root: string, request: SpecRequest, options: InitOptions): Promise<InitResult> {
   const wanted = newSpec(root, request);
-  refuseExisting(root, [CONFIG_FILE, BASELINE_FILE, mappingFolder(wanted.name)]);
+  refuseExisting(root, [CONFIG_FILE, mappingFolder(wanted.name)]);
   const cache = join(root, CACHE_FOLDER);
   const hadCache = existsSync(cache);
   try {
-    return await inTransaction(root, (transaction) => setUp(transaction, root, wanted, options));
+    return await setUp(root, wanted, options);
   } catch (error) {
     if (!hadCache) rmSync(cache, { recursive: true, force: true });
     throw error;

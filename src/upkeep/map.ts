@@ -1,10 +1,10 @@
 import { citer } from '../check/cite-tests.js';
+import { commitChanges } from '../files/commit.js';
 import { isStub, type Entry, type Place, type Status } from '../model/entry.js';
 import { InputError } from '../model/input-error.js';
 import type { Test } from '../model/test.js';
 import type { Project } from '../project/project.js';
 import { suiteOf } from '../results/suites.js';
-import { commitChanges } from './draft.js';
 import { findId } from './find-id.js';
 import { awaitsReview, placeOfUse, usesOfIds, type IdUses } from './id-uses.js';
 import { fieldsFor, type MapRequest, type Replaced } from './map-fields.js';
@@ -142,7 +142,7 @@ export async function mapRequirement(
   const own = open.mapping().entries.filter((entry) => entry.id === id);
   const entry = own.find((candidate) => !isStub(candidate)) ?? own[0];
   const changes = workspace.draft.changes();
-  await commitChanges(project.root, changes);
+  commitChanges(project.root, changes);
 
   const { status, reason, sameAs, note, issue, tests = [], place } = entry ?? {};
   const warnings = formers

@@ -1,7 +1,7 @@
+import { changedMeanwhile } from '../files/commit.js';
 import { groupBy } from '../model/collections.js';
 import type { Test } from '../model/test.js';
 import { indexTests, resolveReference } from '../tests/resolve.js';
-import { changedMeanwhile } from './draft.js';
 import type { IdUses } from './id-uses.js';
 import { citationsOf, renameReferences } from './repair-references.js';
 import type { Workspace } from './workspace.js';

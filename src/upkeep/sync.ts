@@ -1,6 +1,6 @@
+import type { FileChange } from '../files/write.js';
 import type { Place } from '../model/entry.js';
 import type { Project } from '../project/project.js';
-import type { FileChange } from './draft.js';
 import { awaitsReview, isClaimed, placeOfUse, usesOfIds, type IdUses } from './id-uses.js';
 import { addRequirements, writeSentences } from './place-entries.js';
 import { dropRetired } from './prune.js';
@@ -36,8 +36,10 @@ export interface SyncReport {
 
 export interface SyncPlan {
   report: SyncReport;
-  /** For `writeChanges` or `commitChanges`. */
+  /** For `commitChanges`. */
   changes: FileChange[];
+  /** The project as it will be then. */
+  workspace: Workspace;
 }
 
 const presentId = ({ fate }: IdUses): string | undefined => ('requirement' in fate ? fate.requirement.id : undefined);
@@ -99,5 +101,5 @@ export async function planSync(project: Project, options: SyncOptions = {}): Pro
   const changes = workspace.draft.changes();
   const done = { rekeyed: moves, repaired, stubs, droppedStubs, pruned, comments, mended };
   const files = changes.map(({ file }) => file);
-  return { report: { files, ...done, needsReview, removed, blocked, missingTests }, changes };
+  return { report: { files, ...done, needsReview, removed, blocked, missingTests }, changes, workspace };
 }

@@ -1,29 +1,29 @@
-import { posix } from 'node:path';
+import { baselineSchema } from '../check/baseline-file.js';
 import { currentRequirements } from '../extract/current.js';
-import { extractFrom } from '../extract/extract-spec.js';
 import { outOfDate } from '../extract/out-of-date.js';
-import { decodeText } from '../files/read.js';
+import { commitChanges } from '../files/commit.js';
+import { parseDataFile } from '../files/data-file.js';
 import { formatJson } from '../files/write.js';
 import { InputError } from '../model/input-error.js';
 import type { RequirementsFile } from '../model/requirement.js';
 import type { GitOptions } from '../pin/git.js';
-import { installPin, type Installed } from '../pin/install.js';
-import type { Pin } from '../pin/source.js';
-import { inTransaction } from '../pin/transaction.js';
-import { verifyPin } from '../pin/verify.js';
-import { CONFIG_FILE, lockFile, requirementsFile } from '../project/layout.js';
-import { readLock, type Lock } from '../project/lock.js';
-import { selectPages } from '../project/pages.js';
+import { pinChanges, type ChangedPages } from '../pin/pin-changes.js';
+import { strayPages, verifyPin } from '../pin/verify.js';
+import { BASELINE_FILE, CONFIG_FILE, lockFile, requirementsFile } from '../project/layout.js';
+import { readLock } from '../project/lock.js';
 import { findSpec, isPinned, projectFrom, type PinnedSpec, type Project } from '../project/project.js';
-import { readRequirements } from '../project/requirements-file.js';
+import { parseRequirements } from '../project/requirements-file.js';
+import { buildChangeReport, type ComparedSpec } from '../report/changes/build-report.js';
 import type { SpecChanges } from '../report/changes/change-report.js';
 import { revisionsOf } from '../report/changes/headlines.js';
 import { compareSince } from './compare-since.js';
-import { openDraft, writeChanges } from './draft.js';
+import { openDraft } from './draft.js';
 import { withSettings, type SpecSettings } from './edit-config.js';
+import { extractPin } from './extract-pin.js';
 import { fetchRevision } from './fetch-revision.js';
-import { reportChanges } from './report-changes.js';
+import { checkDraft } from './shrink-baseline.js';
 import { planSync, type SyncReport } from './sync.js';
+import type { OpenSpec, Workspace } from './workspace.js';
 
 export interface UpgradeOptions extends GitOptions {
   path?: string;
@@ -34,7 +34,7 @@ export interface UpgradeOptions extends GitOptions {
 export interface Upgrade {
   dryRun: boolean;
   settings: { name: string; from?: string; to: string }[];
-  pages: Installed & { folder: string };
+  pages: ChangedPages & { folder: string };
   /** The other files that change, relative to the project's root. */
   files: string[];
   sync: SyncReport;
@@ -51,38 +51,21 @@ function pinnedSpec(project: Project, name: string): PinnedSpec {
 }
 
 /** The requirements that the mapping was written for. Without a stored file, the old pages still say what they were. */
-async function requirementsBefore(project: Project, spec: PinnedSpec): Promise<RequirementsFile | undefined> {
-  const stored = readRequirements(project, spec);
-  return (
-    stored ?? (verifyPin(project, spec).length === 0 ? (await currentRequirements(project, spec)).file : undefined)
-  );
-}
-
-async function extractPin(
-  root: string,
+async function requirementsBefore(
+  project: Project,
   spec: PinnedSpec,
-  { lock, files }: Pin,
-  previous: RequirementsFile | undefined,
-  onProgress: UpgradeOptions['onProgress'],
-): Promise<{ file: RequirementsFile; warnings: string[] }> {
-  const folder = spec.location;
-  const pages = selectPages([...files.keys()], spec).map((file) => {
-    return { file, text: decodeText(files.get(file) ?? Buffer.alloc(0), posix.join(folder, file)) };
-  });
-  const { file, warnings, findings } = await extractFrom(root, spec, { folder, pages, lock, previous }, onProgress);
-  const [lost] = findings;
-  if (lost) throw new InputError(`At ${spec.ref}: ${lost.message} Nothing was changed.`, lost);
-  return {
-    file,
-    warnings: warnings.map(({ file, line, message }) => `${[file, line].filter(Boolean).join(':')}: ${message}`),
-  };
+  stored?: string,
+): Promise<RequirementsFile | undefined> {
+  if (stored !== undefined) return parseRequirements(stored, requirementsFile(spec.name));
+  return verifyPin(project, spec).length === 0 ? (await currentRequirements(project, spec)).file : undefined;
 }
 
-function changedPages({ files }: Lock, old: Lock | undefined): Installed {
-  return {
-    written: Object.keys(files).filter((name) => files[name] !== old?.files[name]),
-    removed: Object.keys(old?.files ?? {}).filter((name) => !(name in files)),
-  };
+/** The report on one spec, with the places and the baseline that the sync leaves. */
+function reportAfter(workspace: Workspace, compared: ComparedSpec): SpecChanges {
+  const baseline = workspace.draft.read(BASELINE_FILE);
+  const accepted = baseline === undefined ? [] : parseDataFile(baseline, BASELINE_FILE, baselineSchema).findings;
+  const open = workspace.specs.find(({ spec }) => spec.name === compared.spec) as OpenSpec;
+  return buildChangeReport(compared, checkDraft(workspace, accepted), open.mapping());
 }
 
 /** Moves the pin of a spec to `ref`, and the mapping with it. It completes, or changes nothing. */
@@ -94,12 +77,13 @@ export async function upgradeSpec(
 ): Promise<Upgrade> {
   const { root } = given;
   const { dryRun = false, onProgress } = options;
-  // The cache is not part of the transaction, and would outlast a failure or a dry run.
+  // What is written to the cache would outlast a failure or a dry run.
   const cache = { ...given.cache, write: (): void => undefined };
   const old = pinnedSpec(given, name);
   const oldLock = readLock(given, old);
-  const previous = await requirementsBefore({ ...given, cache }, old);
   const draft = openDraft(root);
+  const stored = requirementsFile(name);
+  const previous = await requirementsBefore({ ...given, cache }, old, draft.read(stored));
   const oldConfig = draft.read(CONFIG_FILE) ?? '';
 
   const { pin, settings, warnings } = await fetchRevision(root, old, ref, options);
@@ -107,36 +91,37 @@ export async function upgradeSpec(
   draft.write(CONFIG_FILE, config);
   const project = { ...projectFrom(root, config), cache };
   const spec = pinnedSpec(project, name);
-  const { file, warnings: ofPages } = await extractPin(root, spec, pin, previous, onProgress);
-  const stored = requirementsFile(name);
+  const extracted = await extractPin(root, spec, pin, { previous, onProgress });
+  const { file } = extracted;
+  const [lost] = extracted.findings;
+  if (lost) throw new InputError(`At ${ref}: ${lost.message} Nothing was changed.`, lost);
   if (draft.read(stored) === undefined || outOfDate(stored, previous, file)) draft.write(stored, formatJson(file));
 
   const sync = await planSync(project, { files: [file], onProgress });
-  const edits = [...draft.changes(), ...sync.changes];
-
   const sides = revisionsOf(previous?.source ?? {}, file.source, previous ? [old.ref, ref] : ['nothing', ref]);
-  const compared = { spec: name, ...sides, comparison: compareSince(previous, file), file };
-  const describe = async (pages: Installed): Promise<Upgrade> => ({
+  const changes = reportAfter(sync.workspace, { spec: name, ...sides, comparison: compareSince(previous, file) });
+
+  const { changes: ofPin, ...pages } = pinChanges(root, name, pin, oldLock);
+  // The check would fail on a page that someone added.
+  const [stray] = strayPages(project, spec, pin.lock, oldLock);
+  if (stray) throw new InputError(`${stray.message} Nothing was changed.`, stray);
+  // The history goes first. Once it is stored, a second run finishes one that was killed at any later step.
+  const own = draft.changes();
+  if (!dryRun) commitChanges(root, [...own, ...ofPin, ...sync.changes]);
+
+  const ofPages = extracted.warnings.map(
+    ({ file, line, message }) => `${[file, line].filter(Boolean).join(':')}: ${message}`,
+  );
+  return {
     dryRun,
     settings: Object.entries(settings).map(([key, to]) => ({ name: key, from: old[key as keyof SpecSettings], to })),
     pages: { folder: spec.location, ...pages },
     files: [
-      ...edits.map((edit) => edit.file),
+      ...[...own, ...sync.changes].map((edit) => edit.file),
       ...(formatJson(oldLock ?? {}) === formatJson(pin.lock) ? [] : [lockFile(name)]),
     ],
     sync: sync.report,
     warnings: [...warnings, ...ofPages],
-    changes: (await reportChanges(project, [compared], onProgress))[0] as SpecChanges,
-  });
-  if (dryRun) return describe(changedPages(pin.lock, oldLock));
-
-  return inTransaction(root, async (transaction) => {
-    const pages = installPin(transaction, root, name, pin, oldLock);
-    // The check would fail on a page that someone added.
-    const [stray] = verifyPin(project, spec);
-    if (stray) throw new InputError(`${stray.message} Nothing was changed.`, stray);
-    writeChanges(transaction, root, edits);
-    // Last, so that its places are those of the synced mapping.
-    return describe(pages);
-  });
+    changes,
+  };
 }

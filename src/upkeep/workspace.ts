@@ -62,7 +62,7 @@ function openSpec(project: Project, draft: Draft, spec: Spec, file: Requirements
   const history = historyOf(file);
   const paths = mappingFiles(project, spec);
   const sources = (): { file: string; text: string }[] =>
-    paths.map((path) => ({ file: path, text: draft.read(path) ?? '' }));
+    paths.map((path) => ({ file: path, text: draft.read(path, 'mapping file') ?? '' }));
   const opened = new Map<string, MappingDocument>();
   let parsed = { from: sources(), mapping: parseMapping(sources()) };
   const successorOf = (id: string): string | undefined => {

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { MAPPING, project } from '../helpers/project.js';
 
-export const LONG = 'The server MUST close the connection after the final response has been written';
+const LONG = 'The server MUST close the connection after the final response has been written';
 export const OLD = `${LONG} quickly.`;
 export const NEW = `${LONG} promptly.`;
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { commitChanges } from '../../src/files/commit.js';
 import { loadProject } from '../../src/project/project.js';
-import { commitChanges } from '../../src/upkeep/draft.js';
 import { planSync } from '../../src/upkeep/sync.js';
 import { BASELINE, because, MAPPING, musts, ref, tested } from '../helpers/project.js';
 import { above, editable, mappingOf, NEW, OLD } from './editing.js';
@@ -157,8 +157,8 @@ test('writes no file when one changed after it was read', async () => {
   box.map({ open: tested('opens') });
   const before = box.mapping();
   const { report, changes } = await planSync(loadProject(box.root));
-  expect(report.files).toEqual([MAPPING, BASELINE]);
+  expect(report.files).toEqual([BASELINE, MAPPING]);
   box.write({ [BASELINE]: 'edited' });
-  await expect(commitChanges(box.root, changes)).rejects.toThrow('changed while the command ran');
+  expect(() => commitChanges(box.root, changes)).toThrow('changed while the command ran');
   expect([box.mapping(), box.read(BASELINE)]).toEqual([before, 'edited']);
 });

@@ -25,7 +25,7 @@ function chooseSpecs(project: Project, name: string | undefined): PinnedSpec[] {
   });
 }
 
-function pin(io: Io, project: Project, specs: PinnedSpec[], { update, from }: Options): Promise<PinOutcome> {
+async function pin(io: Io, project: Project, specs: PinnedSpec[], { update, from }: Options): Promise<PinOutcome> {
   if (from === undefined) {
     const interactive = io.terminal !== undefined;
     return withProgress(io, (onProgress) => pinSpecs(project, specs, { update, env: io.env, interactive, onProgress }));

@@ -1,5 +1,5 @@
+import { commitChanges } from '../../files/commit.js';
 import { loadProject } from '../../project/project.js';
-import { commitChanges } from '../../upkeep/draft.js';
 import { planSync } from '../../upkeep/sync.js';
 import { EXIT, printJson, type ExitStatus, type Io } from '../io.js';
 import { formatSync } from '../print-sync.js';
@@ -18,7 +18,7 @@ export async function run(io: Io, options: Options): Promise<ExitStatus> {
   const dryRun = Boolean(options.dryRun ?? check);
   const project = loadProject(io.cwd);
   const { report, changes } = await withProgress(io, (onProgress) => planSync(project, { prune, onProgress }));
-  if (!dryRun) await commitChanges(project.root, changes);
+  if (!dryRun) commitChanges(project.root, changes);
   if (json) printJson(io, { version: 1, dryRun, ...report });
   else io.stdout(formatSync(io, report, { dryRun, all }));
   return check && changes.length > 0 ? EXIT.findings : EXIT.clean;

@@ -1,11 +1,12 @@
-import { existsSync, lstatSync, readdirSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import * as v from 'valibot';
+import { alone } from '../../files/alone.js';
 import { fields, parseDataFile } from '../../files/data-file.js';
 import { sha256 } from '../../files/hash.js';
-import { normaliseLineEnds, readBytes, readTextIfExists } from '../../files/read.js';
+import { normaliseLineEnds, readBytes, readBytesIfExists, readTextIfExists } from '../../files/read.js';
 import { explainSystemError } from '../../files/system-error.js';
-import { formatJson, writeAtomically } from '../../files/write.js';
+import { formatJson, writeFiles, type FileChange } from '../../files/write.js';
 import { InputError } from '../../model/input-error.js';
 import { SITE_MANIFEST_FILE } from '../../project/layout.js';
 
@@ -39,54 +40,66 @@ function readManifest(path: string): OwnFile[] {
   }
 }
 
-/** Whether the file is exactly as a build wrote it. One that was edited, or is behind a link, is someone else's. */
-function isOwn(root: string, file: string, known: OwnFile[]): boolean {
-  const path = join(root, file);
-  if (!existsSync(path) || realpathSync(path) !== join(realpathSync(root), file) || !statSync(path).isFile()) {
-    return false;
-  }
-  const hash = fingerprint(readBytes(path));
-  return known.some((own) => own.file === file && own.sha256 === hash);
-}
+const keyOf = ({ file, sha256: hash }: OwnFile): string => `${hash} ${file}`;
 
-function removeWithEmptyFolders(root: string, file: string): void {
+/** The content of a plain file, null for a link or a folder, and undefined where there is nothing. */
+function contentOf(path: string): Buffer | null | undefined {
   try {
-    rmSync(join(root, file));
-    for (let up = dirname(file); up !== '.' && readdirSync(join(root, up)).length === 0; up = dirname(up)) {
-      rmdirSync(join(root, up));
-    }
+    const found = lstatSync(path, { throwIfNoEntry: false });
+    return found && (found.isFile() ? readBytes(path) : null);
   } catch (error) {
-    throw explainSystemError(error, 'write', join(root, file));
+    throw explainSystemError(error, 'write', path);
   }
 }
 
-/** Makes `files` the site in `folder`. If another's file is in the way, it throws before it changes anything. */
+function siteChanges(root: string, files: Map<string, string>): FileChange[] {
+  const manifest = join(root, SITE_MANIFEST_FILE);
+  const earlier = readManifest(manifest);
+  const wanted = [...files].map(([file, text]) => ({ file, bytes: Buffer.from(text) }));
+  const listed = wanted.map(({ file, bytes }) => ({ file, sha256: fingerprint(bytes) }));
+  const known = new Map([...earlier, ...listed].map((own) => [keyOf(own), own]));
+  // A file that was edited, or is behind a link, is someone else's.
+  const isOwn = (file: string, bytes: Buffer): boolean =>
+    known.has(keyOf({ file, sha256: fingerprint(bytes) })) &&
+    realpathSync(join(root, file)) === join(realpathSync(root), file);
+
+  const changes: FileChange[] = [];
+  for (const { file, bytes } of wanted) {
+    const before = contentOf(join(root, file));
+    if (before?.equals(bytes)) continue;
+    if (before === null || (before && !isOwn(file, before))) {
+      throw new InputError(
+        'The site would overwrite this file, which spec-matrix did not write or was changed since.',
+        {
+          file: join(root, file),
+          remedy: 'Move or delete the file, or choose another folder with --out.',
+        },
+      );
+    }
+    changes.push({ file: join(root, file), before, after: bytes, waitsIn: root });
+  }
+  for (const file of new Set(earlier.map((own) => own.file))) {
+    const before = files.has(file) ? undefined : contentOf(join(root, file));
+    if (before && isOwn(file, before)) changes.push({ file: join(root, file), before });
+  }
+
+  const listOf = (own: OwnFile[]): Buffer => Buffer.from(formatJson({ version: 1, files: own }));
+  const [before, both, after] = [readBytesIfExists(manifest), listOf([...known.values()]), listOf(listed)];
+  if (changes.length === 0 && before?.equals(after)) return [];
+  // While both sets are listed, a build that is cut short leaves no file that the next would take for another's.
+  return [{ file: manifest, before, after: both }, ...changes, { file: manifest, before, after }];
+}
+
+/** Makes `files` the site in `folder`. If another's file is in the way, or the disk is full, nothing changes. */
 export function replaceOwnFiles(folder: string, files: Map<string, string>): void {
   const root = resolve(folder);
   if (existsSync(root) && !statSync(root).isDirectory()) {
     throw new InputError('The site needs a folder, and this is a file.', { file: root, remedy: 'Choose a folder.' });
   }
-  const manifest = join(root, SITE_MANIFEST_FILE);
-  const before = readManifest(manifest);
-  const after: OwnFile[] = [];
-  const changed = new Map<string, Buffer>();
-  for (const [file, text] of files) {
-    const [path, bytes] = [join(root, file), Buffer.from(text)];
-    after.push({ file, sha256: fingerprint(bytes) });
-    if (!lstatSync(path, { throwIfNoEntry: false })?.isFile() || !readBytes(path).equals(bytes))
-      changed.set(file, bytes);
+  try {
+    mkdirSync(root, { recursive: true });
+  } catch (error) {
+    throw explainSystemError(error, 'write', root);
   }
-  const known = [...before, ...after];
-  for (const file of changed.keys()) {
-    if (!lstatSync(join(root, file), { throwIfNoEntry: false }) || isOwn(root, file, known)) continue;
-    throw new InputError('The site would overwrite this file, which spec-matrix did not write or was changed since.', {
-      file: join(root, file),
-      remedy: 'Move or delete the file, or choose another folder with --out.',
-    });
-  }
-  // While both sets are listed, a build that is cut short leaves no file that the next would take for another's.
-  writeAtomically(manifest, formatJson({ version: 1, files: known }));
-  for (const [file, bytes] of changed) writeAtomically(join(root, file), bytes);
-  for (const { file } of before) if (!files.has(file) && isOwn(root, file, before)) removeWithEmptyFolders(root, file);
-  writeAtomically(manifest, formatJson({ version: 1, files: after }));
+  alone(root, () => writeFiles(root, siteChanges(root, files)));
 }

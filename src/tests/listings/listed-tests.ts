@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { relativePath } from '../../files/paths.js';
+import { isFile, relativePath } from '../../files/paths.js';
 import { compareText, groupBy } from '../../model/collections.js';
 import { InputError } from '../../model/input-error.js';
 import type { Covers, Declaration, Test } from '../../model/test.js';
@@ -12,14 +11,6 @@ import { parsedFinder } from './find-parsed.js';
 import { readListing } from './read-listing.js';
 
 const WHOLE_ID = new RegExp(`^${ID}$`);
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 function listingFiles({ root, config }: Project): string[] {
   const files = (config.tests.listings ?? []).flatMap((glob) => {

@@ -1,0 +1,24 @@
+import { posix } from 'node:path';
+import { extractFrom, type ExtractedSpec } from '../extract/extract-spec.js';
+import { checkSize } from '../files/limits.js';
+import { decodeText } from '../files/read.js';
+import type { RequirementsFile } from '../model/requirement.js';
+import type { Pin } from '../pin/source.js';
+import { selectPages } from '../project/pages.js';
+import type { Spec } from '../project/project.js';
+
+/** The requirements of a pin that is not on disk yet. */
+export function extractPin(
+  root: string,
+  spec: Spec,
+  { lock, files }: Pin,
+  { previous, onProgress }: { previous?: RequirementsFile; onProgress?: (step: string) => void },
+): Promise<ExtractedSpec> {
+  const folder = spec.location;
+  const pages = selectPages([...files.keys()], spec).map((file) => {
+    const [bytes = Buffer.alloc(0), shown] = [files.get(file), posix.join(folder, file)];
+    checkSize(bytes.length, 'page', shown);
+    return { file, text: decodeText(bytes, shown) };
+  });
+  return extractFrom(root, spec, { folder, pages, lock, previous }, onProgress);
+}
