@@ -12,7 +12,7 @@ const HOSTS = [
 export interface Links {
   commitUrl?: string;
   /** The address of a page, with `{anchor}` still to fill in. */
-  pageTemplate: (page: Page) => string | undefined;
+  pageTemplate: (page: Pick<Page, 'page' | 'file'>) => string | undefined;
 }
 
 /** Parentheses are encoded too, since they would end a Markdown link. */
@@ -32,7 +32,7 @@ export function webSiteOf(repo: string): { base: string; file: string; commit: s
   return layout && { ...layout, base: site + pathname.replace(/(\.git)?\/*$/, '') };
 }
 
-function fillPage(template: string, { page }: Page): string {
+function fillPage(template: string, page: string): string {
   // A site serves its first page at its root, unless the template goes on with an extension.
   const rooted = page === 'index' ? template.replace(/\{page\}(\/|(?=[#?]|$))/g, '') : template;
   return rooted.replaceAll('{page}', () => encodePath(page));
@@ -44,7 +44,7 @@ export function linksOf(template: string | undefined, { repo, commit, path = '' 
   return {
     commitUrl: site && `${site.base}/${site.commit}/${commit}`,
     pageTemplate(page) {
-      if (template && /^https?:\/\//i.test(template)) return fillPage(template, page);
+      if (template && /^https?:\/\//i.test(template)) return fillPage(template, page.page);
       if (!site) return undefined;
       const inRepository =
         posix.basename(path) === page.file ? posix.join('.', path) : posix.join('.', path, page.file);

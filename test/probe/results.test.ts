@@ -24,6 +24,7 @@ it('reports a check that the probe lacks, with the nearest name', async () => {
 it.each([
   ['at another revision', saved({ 'result-id': 'passed' }, '2025-11-25'), 'spoke 2025-11-25'],
   ['with no checks', { ...saved({}), obstacle: 'No greeting.' }, 'No greeting.'],
+  ['with an obstacle', { ...saved({ 'result-id': 'passed' }), obstacle: 'It lists nothing.' }, 'It lists nothing.'],
   ['that is cut off', JSON.stringify(saved({ 'result-id': 'passed' })).slice(0, -3), ''],
 ])('refuses a saved run %s', async (_, run, message) => {
   const { error } = await (await citing(['probe:result-id'], { 'run.json': run })).check('--results', 'run.json');

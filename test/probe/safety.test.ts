@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
 import { fail } from '../../src/mcp/probe/check.js';
+import { CHECKS } from '../../src/mcp/probe/checks/index.js';
 import { runChecks } from '../../src/mcp/probe/run-checks.js';
 import { InputError } from '../../src/model/input-error.js';
 import { sandbox } from '../helpers/sandbox.js';
@@ -113,10 +114,40 @@ it('hides header values in the message and exchange of a failure', async () => {
   expect(JSON.stringify(run)).not.toContain('secret');
 });
 
+const LONG_SECRET = `k3y-${'9f8e7d6c'.repeat(600)}`;
+
+it('hides a header value that is echoed across the cut of a quotation', async () => {
+  const target = await listen(
+    ({ headers }, response) => {
+      const echo = `${'x'.repeat(60)} ${headers['x-key']} ${'y'.repeat(200)}`;
+      const result = { capabilities: { tools: {}, extensions: { [echo]: {} } }, tools: [{ name: echo }] };
+      response.end(JSON.stringify({ jsonrpc: '2.0', id: 1, result }));
+    },
+    { 'x-key': LONG_SECRET },
+  );
+  const checks = CHECKS.filter(({ name }) => ['extension-ids', 'tool-name-length'].includes(name));
+  const run = await runChecks(target, { checks });
+  expect(run.checks.map(({ message }) => message)).toEqual(
+    checks.map(() => expect.stringMatching(/x \[hidden\] y+… /)),
+  );
+  expect(JSON.stringify(run)).not.toContain('k3y');
+});
+
+it('hides a long secret in a body, a stray line of stdout, and stderr', async () => {
+  const refusing = await listen((_, response) => response.writeHead(401).end(`Bad ${LONG_SECRET}`), {
+    'x-key': LONG_SECRET,
+  });
+  expect(await obstacle(refusing)).toContain('< Bad [hidden]');
+  const talking = program('for (const log of [console.log, console.error]) log("Using", process.env.SHOP_TOKEN)');
+  const text = await obstacle({ ...talking, env: { ...process.env, SHOP_TOKEN: LONG_SECRET } });
+  expect(text).toMatch(/no message: "Using \[hidden\]"[^]*stderr: Using \[hidden\]$/);
+});
+
 it('refuses a header that HTTP cannot carry, without showing it', async () => {
-  const error = await runChecks(await listen(() => undefined, { 'X-Key': 'a\nsecret' })).catch((thrown) => thrown);
-  expect(error).toBeInstanceOf(InputError);
-  expect(error.message).not.toContain('secret');
+  const { url } = await listen(() => undefined);
+  const { status, output } = await sandbox().run('probe', '--url', url.href, '--header', 'X-Key: a\nsecret');
+  expect([status, output]).toEqual([2, expect.stringContaining('Header 1 is no HTTP header')]);
+  expect(output).not.toContain('secret');
 });
 
 it('ends a child that ignores SIGTERM, and its grandchild', async () => {

@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest';
-import { hider } from '../../src/mcp/probe/exchange.js';
-import { kindOfSecret } from '../../src/mcp/probe/secrets.js';
+import { hider, kindOfSecret } from '../../src/mcp/probe/secrets.js';
 
 it('hides secret variables and the forms of secrets in what any check shows', () => {
   const env = { SHOP_TOKEN: 'open-sesame-1234', SHOP_NAME: 'the-corner-shop' };

@@ -1,4 +1,4 @@
-import { shorten } from '../../model/phrases.js';
+import { quoted } from './quoting.js';
 import { openSession, REVISIONS, type Revision, type Session } from './session.js';
 import { within } from './wire/process.js';
 import { field, type Reply, type Target } from './wire/wire.js';
@@ -58,8 +58,7 @@ export async function detect(target: Target, milliseconds: number, only?: Revisi
     ? `The server speaks ${offered}, and the probe ${wanted}.`
     : `The server did not accept a greeting at ${wanted}.`;
   const [stray] = sessions.flatMap(({ wire }) => wire.stray);
-  const hint =
-    stray === undefined ? '' : ` It wrote a line to stdout that is no message: ${JSON.stringify(shorten(stray, 80))}.`;
+  const hint = stray === undefined ? '' : ` It wrote a line to stdout that is no message: ${quoted(stray)}.`;
   return {
     problem: problem + hint,
     replies: made.map(({ greeting }) => greeting),

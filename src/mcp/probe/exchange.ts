@@ -1,29 +1,11 @@
-import { unescape } from 'node:querystring';
 import { shorten } from '../../model/phrases.js';
-import { hideSecrets, secretVariables } from './secrets.js';
+import { HIDDEN, hider } from './secrets.js';
 import type { Json, Reply, Target } from './wire/wire.js';
 
 const LINE_LENGTH = 400;
-const HIDDEN = '[hidden]';
+const STDERR_LINES = 8;
 
-function ownSecrets(target: Target): string[] {
-  if (target.transport === 'stdio') return secretVariables(target.env).map(([, value]) => value);
-  const { url, headers } = target;
-  const login = url.username && Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64');
-  return [...Object.values(headers), login, url.password, ...url.searchParams.values()].flatMap((value) => [
-    value,
-    ...value.split(/[\s;=]+/).slice(1),
-  ]);
-}
-
-/** Makes a function that hides the user's secrets wherever a server echoes them, and all that has the form of one. */
-export function hider(target: Target): (text: string) => string {
-  const forms = ownSecrets(target)
-    .filter(({ length }) => length > 3)
-    .flatMap((value) => [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]);
-  const secrets = [...new Set(forms)].sort((a, b) => b.length - a.length);
-  return (text) => hideSecrets(secrets.reduce((shown, secret) => shown.replaceAll(secret, HIDDEN), text));
-}
+const oneLine = (text: string): string => shorten(text.replace(/\s+/g, ' ').trim(), LINE_LENGTH);
 
 /** A reply as lines to read: `>` for what was sent, `<` for what came. Secrets are hidden before a line is cut. */
 export function exchangeOf({ sent, response, others, trouble, http }: Reply, target: Target): string[] {
@@ -43,5 +25,14 @@ export function exchangeOf({ sent, response, others, trouble, http }: Reply, tar
     messages.length === 0 && http?.body && `< ${http.body}`,
     trouble && `(${trouble})`,
   ];
-  return lines.flatMap((line) => (line ? shorten(hide(line).replace(/\s+/g, ' ').trim(), LINE_LENGTH) : []));
+  return lines.flatMap((line) => (line ? oneLine(hide(line)) : []));
+}
+
+/** The last lines of stderr, in the manner of an exchange. */
+export function stderrLines(stderr: string, target: Target): string[] {
+  return hider(target)(stderr)
+    .split('\n')
+    .filter((line) => line.trim() !== '')
+    .slice(-STDERR_LINES)
+    .map((line) => oneLine(`stderr: ${line}`));
 }

@@ -1,10 +1,14 @@
+import type { ProbeOutcome } from '../../model/probe.js';
 import { Verdict, type Check, type Subject } from './check.js';
 import { CHECKS } from './checks/index.js';
 import { detect } from './detect.js';
-import { exchangeOf, hider } from './exchange.js';
+import { exchangeOf, stderrLines } from './exchange.js';
+import { declaredFeatures } from './features.js';
+import { shown } from './quoting.js';
+import { hider } from './secrets.js';
 import type { Revision } from './session.js';
 import { openSubject } from './subject.js';
-import { isObject, type Json, type Target } from './wire/wire.js';
+import type { Json, Target } from './wire/wire.js';
 
 export interface ProbeOptions {
   /** The only real tools that may be called, each with its arguments. */
@@ -18,7 +22,7 @@ export interface ProbeOptions {
 }
 
 export interface CheckResult extends Pick<Check, 'name' | 'group' | 'title' | 'remedy'> {
-  outcome: 'passed' | 'failed' | 'skipped';
+  outcome: ProbeOutcome;
   /** What is wrong, or why it was skipped. */
   message?: string;
   exchange?: string[];
@@ -47,12 +51,12 @@ async function verdictOf(check: Check, subject: Subject): Promise<Verdict | unde
 }
 
 /** A server that only greets breaks no sentence of 2025-11-25, but shows nothing that a pass could rest on. */
-async function servesNothing({ capabilities, session, target }: Subject): Promise<ProbeRun['obstacle']> {
+async function servesNothing(subject: Subject): Promise<ProbeRun['obstacle']> {
   const exchange: string[] = [];
-  for (const feature of ['tools', 'prompts', 'resources'].filter((name) => isObject(capabilities[name]))) {
-    const reply = await session.request(`${feature}/list`);
+  for (const feature of declaredFeatures(subject)) {
+    const reply = await subject.session.request(`${feature}/list`);
     if (reply.result) return undefined;
-    exchange.push(...exchangeOf(reply, target));
+    exchange.push(...exchangeOf(reply, subject.target));
   }
   return exchange.length > 0
     ? { message: 'The server lists none of the features that it declares.', exchange }
@@ -65,16 +69,12 @@ export async function runChecks(target: Target, options: ProbeOptions = {}): Pro
   onProgress?.('Waiting for the server');
   const detected = await detect(target, milliseconds, options.revision);
   if ('problem' in detected) {
-    const stderr = detected.stderr
-      .split('\n')
-      .filter((line) => line.trim() !== '')
-      .slice(-8)
-      .map((line) => `stderr: ${line}`);
+    const stderr = stderrLines(detected.stderr, target);
     return {
       transport,
       checks: [],
       obstacle: {
-        message: hide(detected.problem),
+        message: shown(detected.problem, hide),
         exchange: [...detected.replies.flatMap((reply) => exchangeOf(reply, target)), ...stderr],
       },
     };
@@ -111,7 +111,7 @@ export async function runChecks(target: Target, options: ProbeOptions = {}): Pro
       title,
       remedy,
       outcome: verdict?.outcome ?? 'passed',
-      message: verdict && hide(verdict.message),
+      message: verdict && shown(verdict.message, hide),
       exchange,
     };
   });

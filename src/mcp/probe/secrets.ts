@@ -1,3 +1,8 @@
+import { unescape } from 'node:querystring';
+import type { Target } from './wire/wire.js';
+
+export const HIDDEN = '[hidden]';
+
 /** Forms that are secrets wherever they stand. Each is bounded or starts with a fixed word, to stay quick on long text. */
 const FORMS: Record<string, RegExp> = {
   'a private key': /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w+/=\s\\]{40,}/g,
@@ -17,8 +22,8 @@ export function kindOfSecret(text: string): string | undefined {
   return Object.entries(FORMS).find(([, form]) => text.match(form)?.some((match) => !isPlaceholder(match)))?.[0];
 }
 
-export function hideSecrets(text: string): string {
-  return Object.values(FORMS).reduce((shown, form) => shown.replace(form, '[hidden]'), text);
+function hideForms(text: string): string {
+  return Object.values(FORMS).reduce((shown, form) => shown.replace(form, HIDDEN), text);
 }
 
 /** The values of the variables whose names say that they are secret. */
@@ -28,4 +33,25 @@ export function secretVariables(env: Record<string, string | undefined>): [name:
       ? [[name, value]]
       : [],
   );
+}
+
+function ownSecrets(target: Target): string[] {
+  if (target.transport === 'stdio') return secretVariables(target.env).map(([, value]) => value);
+  const { url, headers } = target;
+  const login = url.username && Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64');
+  return [...Object.values(headers), login, url.password, ...url.searchParams.values()].flatMap((value) => [
+    value,
+    ...value.split(/[\s;=]+/).slice(1),
+  ]);
+}
+
+const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+/** Makes a function that hides the user's secrets wherever a server echoes them, and all that has the form of one. */
+export function hider(target: Target): (text: string) => string {
+  const forms = ownSecrets(target)
+    .filter(({ length }) => length > 3)
+    .flatMap((value) => [value, inJson(value), inJson(inJson(value)), encodeURIComponent(value)]);
+  const secrets = [...new Set(forms)].sort((a, b) => b.length - a.length);
+  return (text) => hideForms(secrets.reduce((shown, secret) => shown.replaceAll(secret, HIDDEN), text));
 }

@@ -1,6 +1,8 @@
+import { fillAnchor, linksOf } from '../../check/links.js';
 import type { Entry } from '../../model/entry.js';
 import type { Level } from '../../model/requirement.js';
 import { probeFacts, shippedEntries } from '../../results/probe/stored.js';
+import { findPreset } from '../../upkeep/presets.js';
 import type { Revision } from './session.js';
 
 /** A sentence that the probe maps. */
@@ -8,7 +10,7 @@ export interface Sentence {
   id: string;
   level: Level;
   page: string;
-  url: string;
+  url?: string;
   entries: Entry[];
 }
 
@@ -17,6 +19,7 @@ export const cites = ({ entries }: Pick<Sentence, 'entries'>, ref: string): bool
 
 export async function sentencesOf(revision: Revision): Promise<{ sentences: Sentence[]; serverSentences: number }> {
   const { sentences = {}, serverSentences = 0 } = probeFacts().revisions[revision] ?? {};
+  const { pageTemplate } = linksOf(findPreset(`mcp@${revision}`).spec.url, {});
   const entries = await shippedEntries(revision);
   return {
     serverSentences,
@@ -24,7 +27,7 @@ export async function sentencesOf(revision: Revision): Promise<{ sentences: Sent
       id,
       level,
       page,
-      url: `https://modelcontextprotocol.io/specification/${revision}/${page}${anchor && `#${encodeURIComponent(anchor)}`}`,
+      url: fillAnchor(pageTemplate({ page, file: page }), anchor),
       entries: entries.filter((entry) => entry.id === id),
     })),
   };

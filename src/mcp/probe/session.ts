@@ -10,6 +10,7 @@ export const META = {
   version: 'io.modelcontextprotocol/protocolVersion',
   capabilities: 'io.modelcontextprotocol/clientCapabilities',
   client: 'io.modelcontextprotocol/clientInfo',
+  logLevel: 'io.modelcontextprotocol/logLevel',
 } as const;
 
 /** How long to wait for an answer that should not come. */
@@ -33,6 +34,9 @@ export interface Session {
   greet: (options?: RequestOptions) => Promise<Reply>;
   close: () => Promise<void>;
 }
+
+export const isHeaderName = (name: unknown): name is string =>
+  typeof name === 'string' && /^[\w!#$%&'*+.^`|~-]+$/.test(name);
 
 /** The Base64 form, for what a header cannot hold as it is. */
 export function headerValue(text: string): string {

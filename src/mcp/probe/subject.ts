@@ -2,15 +2,9 @@ import { InputError } from '../../model/input-error.js';
 import { didYouMean } from '../../model/phrases.js';
 import { skip, type Call, type Listing, type Subject } from './check.js';
 import type { Detected } from './detect.js';
-import { headerValue, openSession, type Session } from './session.js';
+import { LISTINGS, needs } from './features.js';
+import { headerValue, isHeaderName, META, openSession, type Session } from './session.js';
 import { field, isObject, type Json, type Reply, type Target } from './wire/wire.js';
-
-export const LISTINGS: Record<Listing, { method: string; capability: string }> = {
-  tools: { method: 'tools/list', capability: 'tools' },
-  prompts: { method: 'prompts/list', capability: 'prompts' },
-  resources: { method: 'resources/list', capability: 'resources' },
-  resourceTemplates: { method: 'resources/templates/list', capability: 'resources' },
-};
 
 export const MAX_PAGES = 50;
 
@@ -23,12 +17,7 @@ export interface OpenSubject extends Subject {
 /** The headers that mirror the arguments which a tool's schema marks with `x-mcp-header`. */
 export function parameterHeaders(schema: unknown, value: unknown): Record<string, string> {
   const name = field(schema, 'x-mcp-header');
-  if (
-    typeof name === 'string' &&
-    /^[\w!#$%&'*+.^`|~-]+$/.test(name) &&
-    typeof value !== 'object' &&
-    value !== undefined
-  ) {
+  if (isHeaderName(name) && typeof value !== 'object' && value !== undefined) {
     return {
       [`mcp-param-${name.toLowerCase()}`]: headerValue(typeof value === 'string' ? value : JSON.stringify(value)),
     };
@@ -68,7 +57,7 @@ export function openSubject(
     const given = allowed.get(name) ?? {};
     const _meta = {
       progressToken: `probe-${name}`,
-      ...(revision !== '2025-11-25' && { 'io.modelcontextprotocol/logLevel': 'debug' }),
+      ...(revision !== '2025-11-25' && { [META.logLevel]: 'debug' }),
     };
     const reply = await subject.session.request(
       'tools/call',
@@ -97,8 +86,7 @@ export function openSubject(
       return session;
     },
     list(kind) {
-      if (!isObject(capabilities[LISTINGS[kind].capability]))
-        skip(`The server does not declare ${LISTINGS[kind].capability}.`);
+      needs(subject, LISTINGS[kind].capability);
       const listing = listings.get(kind) ?? readListing(subject.session, kind);
       listings.set(kind, listing);
       return listing;

@@ -28,8 +28,8 @@ export function isSavedRun(source: Source): boolean {
 /** Each result has the revision as its `container`. */
 function readRun({ path, file }: Source): Report {
   const { revision, obstacle, checks } = parseDataFile(readText(path, file), file, savedRun);
-  if (checks.length === 0) {
-    throw new InputError(`This run of the probe holds no checks. ${obstacle ?? ''}`.trim(), {
+  if (checks.length === 0 || obstacle !== undefined) {
+    throw new InputError(`This run of the probe is no basis for a pass. ${obstacle ?? 'It holds no checks.'}`, {
       file,
       line: 1,
       remedy: 'Mend the server or its command, and run `spec-matrix probe --out` again.',

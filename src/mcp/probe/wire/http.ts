@@ -1,13 +1,6 @@
-import {
-  request as httpRequest,
-  validateHeaderName,
-  validateHeaderValue,
-  type ClientRequest,
-  type IncomingMessage,
-} from 'node:http';
+import { request as httpRequest, type ClientRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { errorCode } from '../../../files/system-error.js';
-import { InputError } from '../../../model/input-error.js';
 import {
   isObject,
   isResponse,
@@ -15,14 +8,13 @@ import {
   MAX_MESSAGES,
   parseJson,
   replyOf,
+  TEXT_KEPT,
   type Json,
   type Reply,
   type Sending,
   type Target,
   type Wire,
 } from './wire.js';
-
-const BODY_KEPT = 4000;
 
 /** Makes a function that takes the next text of an event stream, and gives the data of each event that it completes. */
 function eventReader(): (text: string) => string[] {
@@ -39,20 +31,7 @@ function eventReader(): (text: string) => string[] {
   };
 }
 
-function validateHeader(name: string, value: string): void {
-  try {
-    validateHeaderName(name);
-    validateHeaderValue(name, value);
-  } catch {
-    // Neither is shown, since a slip can put a secret in the name.
-    throw new InputError('A header has a character that HTTP does not allow.', {
-      remedy: "Give each as 'Name: value', in ASCII and on one line.",
-    });
-  }
-}
-
 export function openHttp(target: Extract<Target, { transport: 'http' }>): Wire {
-  for (const [name, value] of Object.entries(target.headers)) validateHeader(name, value);
   let kept = 0;
   const received: Json[] = [];
   const open = new Set<ClientRequest>();
@@ -82,7 +61,7 @@ export function openHttp(target: Extract<Target, { transport: 'http' }>): Wire {
         open.delete(request.destroy());
         resolve({
           ...replyOf(text, response, others, trouble),
-          http: { ...http, body: http.body.slice(0, BODY_KEPT) },
+          http: { ...http, body: http.body.slice(0, TEXT_KEPT) },
         });
       }
       function take(data: string): boolean {

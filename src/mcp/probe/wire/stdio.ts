@@ -7,13 +7,13 @@ import {
   MAX_MESSAGES,
   parseJson,
   replyOf,
+  TEXT_KEPT,
   type Json,
   type Reply,
   type Target,
   type Wire,
 } from './wire.js';
 
-const STDERR_KEPT = 2000;
 const STRAY_KEPT = 20;
 const MEMBERS = new Set(['id', 'method', 'params', 'result', 'error']);
 
@@ -31,7 +31,7 @@ function isMessage(value: unknown): value is Json {
 }
 
 function keep(lines: string[], line: Buffer): void {
-  if (lines.length < STRAY_KEPT) lines.push(line.toString('utf8', 0, 500));
+  if (lines.length < STRAY_KEPT) lines.push(line.toString('utf8', 0, TEXT_KEPT));
 }
 
 export async function openStdio(target: Extract<Target, { transport: 'stdio' }>): Promise<Wire> {
@@ -90,7 +90,7 @@ export async function openStdio(target: Extract<Target, { transport: 'stdio' }>)
     const rest = Buffer.concat(pending);
     if (!ended && rest.length > 0 && !isMessage(parseJson(rest.toString()))) keep(stray, rest);
   });
-  child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT)));
+  child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-TEXT_KEPT)));
   child.stdin.on('error', () => undefined);
   child.on('close', (status, signal) => end(`the process ended with ${signal ?? `status ${status}`}`));
   const exited = new Promise((resolve) => child.once('exit', resolve));

@@ -75,6 +75,9 @@ export interface Wire {
 export const MAX_BYTES = 32_000_000;
 export const MAX_MESSAGES = 20_000;
 
+/** How much is kept of a text that is no message. It is far more than is shown, so that a secret in it stays whole. */
+export const TEXT_KEPT = 65_536;
+
 export function replyOf(sent: string, response: Json | undefined, others: Json[], trouble?: string): Reply {
   const [result, error] = [response?.result, response?.error].map((part) => (isObject(part) ? part : undefined));
   return { sent, response, result, error, others, trouble };

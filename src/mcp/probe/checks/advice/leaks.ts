@@ -1,7 +1,9 @@
 import { fail, skip, type Check, type Subject } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { kindOfSecret, secretVariables } from '../../secrets.js';
 import { field, type Json } from '../../wire/wire.js';
 import { listed, type Found } from '../contracts/judge.js';
+import { allReceived } from '../observe.js';
 
 /** A frame of JavaScript, Python, the JVM, .NET, Go, Rust, Ruby or PHP. */
 const FRAMES = [
@@ -24,8 +26,7 @@ function textOf(root: Json): string {
 /** The listed items, and the errors that all the other checks drew. */
 async function exposed(subject: Subject): Promise<Omit<Found, 'reply'>[]> {
   const items = await listed(subject, 'tools', 'prompts', 'resources', 'resourceTemplates');
-  const errors = subject.sessions
-    .flatMap(({ wire }) => wire.received)
+  const errors = allReceived(subject)
     .filter((message) => message.error !== undefined || field(message, 'result', 'isError') === true)
     .map((value) => {
       const code = field(value, 'error', 'code');
@@ -62,8 +63,8 @@ export const LEAK_CHECKS: Check[] = [
     async run(subject) {
       for (const { value, label } of await exposed(subject)) {
         const text = textOf(value);
-        const frame = FRAMES.map((form) => form.exec(text)?.[0]).find(Boolean);
-        if (frame) fail(`${label} holds a stack trace: ${frame.trim()}`);
+        const frame = FRAMES.map((form) => form.exec(text)).find(Boolean);
+        if (frame) fail(`${label} holds a stack trace: ${quoted(text.slice(frame.index).trim())}.`);
       }
     },
   },

@@ -1,6 +1,7 @@
 import type { Check, Subject } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { field, isObject } from '../../wire/wire.js';
-import { judge, listed, objectsOf, quoted, repeats, type Found } from '../contracts/judge.js';
+import { judge, listed, objectsOf, repeats, type Found } from '../contracts/judge.js';
 import { isUri } from '../contracts/shapes.js';
 
 const VAGUE_NAME = /^(?:tool|func(?:tion)?|do|do_?(?:it|stuff)|handler|foo|bar|temp|untitled|.)[_-]?\d*$/i;

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fail, skip, type Call, type Check, type Subject } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { parameterHeaders } from '../../subject.js';
 import { field, isObject, parseJson, type Json } from '../../wire/wire.js';
+import { finalResult } from '../observe.js';
 import { valueValidity, type Validity } from './json-schema.js';
-import { finalResult, judge, objectsOf, quoted, skipIfBarred, unlistedName, type Found } from './judge.js';
+import { judge, objectsOf, skipIfBarred, unlistedName, type Found } from './judge.js';
 import { judgeValidity } from './schemas.js';
 import { callShape, shapeProblem } from './shapes.js';
 

@@ -1,6 +1,8 @@
 import type { Check } from '../../check.js';
+import { quoted } from '../../quoting.js';
+import { isHeaderName } from '../../session.js';
 import { isObject, type Json } from '../../wire/wire.js';
-import { judge, listed, quoted } from './judge.js';
+import { judge, listed } from './judge.js';
 
 /** One use of `x-mcp-header`. */
 interface Mark {
@@ -69,7 +71,7 @@ export const HEADER_MARK_CHECKS: Check[] = [
     'token',
     'Each x-mcp-header can be the name of a header',
     'Spell it with letters, digits and dashes.',
-    ({ name }) => !(typeof name === 'string' && /^[\w!#$%&'*+.^`|~-]+$/.test(name)) && 'is no HTTP token',
+    ({ name }) => !isHeaderName(name) && 'is no HTTP token',
   ),
   markCheck(
     'printable',

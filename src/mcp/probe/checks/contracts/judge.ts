@@ -1,8 +1,7 @@
-import { shorten } from '../../../../model/phrases.js';
 import { fail, skip, type Listing, type Subject } from '../../check.js';
-import { hideSecrets } from '../../secrets.js';
-import { LISTINGS } from '../../subject.js';
-import { isObject, type Json, type Reply } from '../../wire/wire.js';
+import { declares, LISTINGS } from '../../features.js';
+import { quoted } from '../../quoting.js';
+import { field, isObject, type Json, type Reply } from '../../wire/wire.js';
 
 /** Something that the server sent, what to call it in a message, and the exchange that brought it. */
 export interface Found<Value = Json> {
@@ -18,23 +17,21 @@ export const NOUNS: Record<Listing, string> = {
   resourceTemplates: 'resource template',
 };
 
-export const quoted = (value: unknown): string => shorten(hideSecrets(JSON.stringify(value) ?? '(unnamed)'), 80);
+export function labelOf(kind: Listing, item: unknown): string {
+  const name = field(item, 'name');
+  return name === undefined ? `A ${NOUNS[kind]} with no name` : `The ${NOUNS[kind]} ${quoted(name)}`;
+}
 
 export const objectsOf = (value: unknown): Json[] => (Array.isArray(value) ? value.filter(isObject) : []);
-
-/** The result, unless it only asks for more input or stands for work that is still to come. */
-export function finalResult({ result }: Reply): Json | undefined {
-  return (result?.resultType ?? 'complete') === 'complete' ? result : undefined;
-}
 
 /** The items of those listings that the server declares. */
 export async function listed(subject: Subject, ...kinds: Listing[]): Promise<Found[]> {
   const found: Found[][] = [];
   for (const kind of kinds) {
-    if (kinds.length > 1 && !isObject(subject.capabilities[LISTINGS[kind].capability])) continue;
+    if (kinds.length > 1 && !declares(subject, LISTINGS[kind].capability)) continue;
     for (const reply of (await subject.list(kind)).pages) {
       const items = objectsOf(reply.result?.[kind]);
-      found.push(items.map((value) => ({ value, label: `The ${NOUNS[kind]} ${quoted(value.name)}`, reply })));
+      found.push(items.map((value) => ({ value, label: labelOf(kind, value), reply })));
     }
   }
   return found.flat();
@@ -58,16 +55,6 @@ export function judge<Value>(
 export function repeats(): (key: unknown) => boolean {
   const seen = new Set<unknown>();
   return (key) => seen.size === seen.add(key).size;
-}
-
-/** Several checks judge the same exchanges, which are made once. */
-export function once<Value>(observe: (subject: Subject) => Promise<Value>): typeof observe {
-  const made = new WeakMap<Subject, Promise<Value>>();
-  return (subject) => {
-    const value = made.get(subject) ?? observe(subject);
-    made.set(subject, value);
-    return value;
-  };
 }
 
 /** A refusal of access, or of the rate of requests, says nothing of the request itself. */

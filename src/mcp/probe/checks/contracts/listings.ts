@@ -1,7 +1,8 @@
 import { fail, skip, type Check, type Listing, type Subject } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { readListing } from '../../subject.js';
-import { field, type Json } from '../../wire/wire.js';
-import { judge, listed, NOUNS, quoted, repeats, type Found } from './judge.js';
+import type { Json } from '../../wire/wire.js';
+import { judge, labelOf, listed, NOUNS, repeats, type Found } from './judge.js';
 import { isUri, itemShape, shapeProblem } from './shapes.js';
 
 function shapeCheck(name: string, kind: Listing): Check {
@@ -15,7 +16,7 @@ function shapeCheck(name: string, kind: Listing): Check {
         const items = reply.result?.[kind];
         return (Array.isArray(items) ? items : []).map((value: unknown) => ({
           value,
-          label: `The ${NOUNS[kind]} ${quoted(field(value, 'name'))}`,
+          label: labelOf(kind, value),
           reply,
         }));
       });

@@ -1,6 +1,8 @@
 import { skip, type Check, type Subject } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { field, isObject, type Json } from '../../wire/wire.js';
-import { expectCode, finalResult, judge, objectsOf, once, quoted, unlistedName, type Found } from './judge.js';
+import { finalResult, once } from '../observe.js';
+import { expectCode, judge, objectsOf, unlistedName, type Found } from './judge.js';
 import { isBase64, isMimeType, isUri, PROMPT_SHAPE, shapeProblem } from './shapes.js';
 
 const MAX_PROMPTS = 8;

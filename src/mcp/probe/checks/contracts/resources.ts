@@ -1,6 +1,8 @@
 import { fail, skip, type Check, type Subject } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import type { Reply } from '../../wire/wire.js';
-import { expectCode, finalResult, judge, listed, objectsOf, once, quoted, type Found } from './judge.js';
+import { finalResult, once } from '../observe.js';
+import { expectCode, judge, listed, objectsOf, type Found } from './judge.js';
 import { isBase64, READ_SHAPE, shapeProblem } from './shapes.js';
 
 const MAX_READS = 5;

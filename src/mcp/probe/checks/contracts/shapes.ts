@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import type { Listing } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import type { Revision } from '../../session.js';
 import { isObject } from '../../wire/wire.js';
-import { quoted } from './judge.js';
 
 const [text, flag] = [v.optional(v.string()), v.optional(v.boolean())];
 const object = v.custom(isObject, 'Expected an object');

@@ -1,9 +1,8 @@
 import { fail, skip, type Check, type Subject } from '../../check.js';
+import { declaredFeatures, declares, FEATURES, type Feature } from '../../features.js';
+import { quoted } from '../../quoting.js';
 import { field } from '../../wire/wire.js';
-import { allReceived, alone, atLeastOne, declares, outcomeOf, quoted, validResults } from './observe.js';
-
-const FEATURES = ['tools', 'prompts', 'resources'] as const;
-type Feature = (typeof FEATURES)[number];
+import { allReceived, alone, atLeastOne, outcomeOf, validResults } from '../observe.js';
 
 /** The probe declares no capability of a client, so none of these is agreed. */
 const NEEDS_CLIENT = /^(?:roots|sampling|elicitation|tasks)\//;
@@ -57,8 +56,7 @@ export const CAPABILITY_CHECKS: Check[] = [
     remedy: 'Answer the listing, if only with an empty list, or take it out of the capabilities.',
     revision: '2025-11-25',
     async run(subject) {
-      const features = FEATURES.filter((feature) => declares(subject, feature));
-      for (const feature of atLeastOne(features, 'The server declares none of them.'))
+      for (const feature of atLeastOne(declaredFeatures(subject), 'The server declares none of them.'))
         await expectServed(subject, feature);
     },
   },

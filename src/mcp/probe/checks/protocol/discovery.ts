@@ -1,10 +1,8 @@
 import { fail, skip, type Check } from '../../check.js';
-import { META } from '../../session.js';
+import { quoted } from '../../quoting.js';
 import { field, isObject } from '../../wire/wire.js';
-import { handshakeParams } from './handshake.js';
-import { atLeastOne, outcomeOf, quoted } from './observe.js';
+import { atLeastOne, handshakeParams, outcomeOf, UNSUPPORTED_VERSION, withFutureVersion } from '../observe.js';
 
-const UNKNOWN_VERSION = '2999-01-01';
 const LABEL = /^[a-z](?:[a-z\d-]*[a-z\d])?$/i;
 const NAME = /^(?:[a-z\d](?:[\w.-]*[a-z\d])?)?$/i;
 
@@ -51,13 +49,11 @@ export const DISCOVERY_CHECKS: Check[] = [
     remedy:
       'Check the version on every request, not only the first. Answer with -32022, and your versions in "data.supported".',
     revision: '2026-07-28',
-    async run({ session, revision }) {
-      const reply = await session.request(
-        'server/discover',
-        { _meta: { [META.version]: UNKNOWN_VERSION } },
-        { headers: { 'mcp-protocol-version': UNKNOWN_VERSION } },
-      );
-      if (reply.error?.code !== -32022) fail(`An unknown version got ${outcomeOf(reply)}, not -32022.`, reply);
+    async run(subject) {
+      const { revision } = subject;
+      const reply = await withFutureVersion(subject);
+      if (reply.error?.code !== UNSUPPORTED_VERSION)
+        fail(`An unknown version got ${outcomeOf(reply)}, not -32022.`, reply);
       const supported = field(reply.error, 'data', 'supported');
       if (!isVersionList(supported) || !supported.includes(revision))
         fail(`"data.supported" of the error does not list ${revision}.`, reply);

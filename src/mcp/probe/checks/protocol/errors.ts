@@ -1,6 +1,8 @@
 import { afterValid, fail, skip, type Check, type Subject } from '../../check.js';
+import { needs } from '../../features.js';
+import { quoted } from '../../quoting.js';
 import { field, isResponse, type Json } from '../../wire/wire.js';
-import { allReceived, alone, atLeastOne, declares, outcomeOf, quoted, unknownMethod } from './observe.js';
+import { allReceived, alone, atLeastOne, outcomeOf, unknownMethod } from '../observe.js';
 
 const JSON_RPC_CODES = [-32700, -32600, -32601, -32602, -32603];
 
@@ -100,7 +102,7 @@ export const ERROR_CHECKS: Check[] = [
     remedy: 'Use -32602 for a resource that does not exist.',
     revision: '2026-07-28',
     async run(subject) {
-      if (!declares(subject, 'resources')) skip('The server does not declare resources.');
+      needs(subject, 'resources');
       afterValid((await subject.list('resources')).pages[0] ?? subject.greeting);
       const reply = await subject.session.request('resources/read', { uri: 'spec-matrix://no-such-resource' });
       if (!reply.error) skip('A missing resource got no error.');

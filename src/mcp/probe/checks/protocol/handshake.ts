@@ -1,23 +1,19 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { afterValid, fail, skip, type Check } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { QUIET_MILLISECONDS } from '../../session.js';
-import { field, isObject, type Json } from '../../wire/wire.js';
-import { alone, once, outcomeOf, quoted } from './observe.js';
+import { field, isObject } from '../../wire/wire.js';
+import { alone, handshakeParams, once, outcomeOf } from '../observe.js';
 
-const UNKNOWN_VERSION = '1999-01-01';
-
-export const handshakeParams = (protocolVersion: string): Json => ({
-  protocolVersion,
-  capabilities: {},
-  clientInfo: { name: 'spec-matrix', version: '0' },
-});
+/** A server that offers the older of the client's version and its own would agree to this one. */
+const PAST_VERSION = '1999-01-01';
 
 export const isImplementation = (value: unknown): boolean =>
   typeof field(value, 'name') === 'string' && typeof field(value, 'version') === 'string';
 
 const counterOffer = once(async (subject) => {
   const session = await subject.fresh({ greet: false });
-  const reply = await session.greet({ alter: (message) => ({ ...message, params: handshakeParams(UNKNOWN_VERSION) }) });
+  const reply = await session.greet({ alter: (message) => ({ ...message, params: handshakeParams(PAST_VERSION) }) });
   if (reply.error) skip('The server refused an unknown version with an error, as an example in the spec does.');
   if (!reply.response && !reply.http) {
     // Silence counts only if a second instance can start at all.
@@ -49,7 +45,7 @@ export const HANDSHAKE_CHECKS: Check[] = [
     async run(subject) {
       const reply = await counterOffer(subject);
       const offered = reply.result?.protocolVersion;
-      if (offered === UNKNOWN_VERSION) fail(`The server agreed to ${offered}, a version that does not exist.`, reply);
+      if (offered === PAST_VERSION) fail(`The server agreed to ${offered}, a version that does not exist.`, reply);
       if (typeof offered !== 'string') fail(`An unknown version got no offer, but ${outcomeOf(reply)}.`, reply);
     },
   },
@@ -62,7 +58,7 @@ export const HANDSHAKE_CHECKS: Check[] = [
     async run(subject) {
       const reply = await counterOffer(subject);
       const offered = reply.result?.protocolVersion;
-      if (typeof offered !== 'string' || offered === UNKNOWN_VERSION) skip('The server offered no other version.');
+      if (typeof offered !== 'string' || offered === PAST_VERSION) skip('The server offered no other version.');
       if (offered < subject.revision)
         fail(`The server offered ${quoted(offered)}, though it speaks ${subject.revision}.`, reply);
     },

@@ -1,7 +1,8 @@
 import { afterValid, fail, skip, type Check, type Subject } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { QUIET_MILLISECONDS } from '../../session.js';
 import { isResponse, replyOf, type Reply } from '../../wire/wire.js';
-import { atLeastOne, once, outcomeOf, plainMethod, quoted, UNKNOWN_METHOD } from './observe.js';
+import { atLeastOne, once, outcomeOf, plainMethod, UNKNOWN_METHOD } from '../observe.js';
 
 interface Trial {
   id: string | number;

@@ -1,6 +1,7 @@
 import { fail, type Check } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { isObject, isResponse, type Json } from '../../wire/wire.js';
-import { allReceived, alone, atLeastOne, ifAvailable, quoted, validResults } from './observe.js';
+import { allReceived, alone, atLeastOne, ifAvailable, validResults } from '../observe.js';
 
 function formProblem(message: Json): string | undefined {
   if (message.jsonrpc !== '2.0') return `has ${quoted(message.jsonrpc)} as its "jsonrpc"`;

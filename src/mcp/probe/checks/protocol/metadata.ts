@@ -1,8 +1,9 @@
 import { fail, skip, type Check } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { META } from '../../session.js';
 import { field, isObject, type Reply } from '../../wire/wire.js';
 import { isImplementation } from './handshake.js';
-import { atLeastOne, once, outcomeOf, quoted, validResults, workingListings } from './observe.js';
+import { atLeastOne, once, outcomeOf, validResults, workingListings } from '../observe.js';
 
 const SERVER_INFO = 'io.modelcontextprotocol/serverInfo';
 const namesServer = ({ result }: Reply): boolean => isImplementation(field(result, '_meta', SERVER_INFO));

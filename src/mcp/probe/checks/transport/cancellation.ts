@@ -1,4 +1,5 @@
 import { fail, type Check, type Subject } from '../../check.js';
+import { declaredFeatures } from '../../features.js';
 import type { Session } from '../../session.js';
 import { isResponse } from '../../wire/wire.js';
 import { plainRequest, provenMessage } from './requests.js';
@@ -6,9 +7,9 @@ import { plainRequest, provenMessage } from './requests.js';
 const CANCELLED = 'notifications/cancelled';
 
 /** A process that is past its opening. Some treat the time after discovery apart, which has a check of its own. */
-async function working({ fresh, capabilities }: Subject): Promise<Session> {
-  const session = await fresh();
-  await session.request(`${['tools', 'prompts', 'resources'].find((name) => name in capabilities) ?? 'tools'}/list`);
+async function working(subject: Subject): Promise<Session> {
+  const session = await subject.fresh();
+  await session.request(`${declaredFeatures(subject)[0] ?? 'tools'}/list`);
   return session;
 }
 

@@ -1,5 +1,5 @@
 import { fail, skip, type Check, type Subject } from '../../check.js';
-import { expectStatus, statusOf, takesHandshake, withHeaders } from './requests.js';
+import { expectStatus, OVER_STATELESS_HTTP, statusOf, takesHandshake, withHeaders } from './requests.js';
 
 async function needSingleRevision(subject: Subject): Promise<void> {
   const others = [subject.greeting.result?.supportedVersions].flat().some((version) => version !== subject.revision);
@@ -15,11 +15,9 @@ async function ignoresHeader(subject: Subject, name: string): Promise<void> {
     fail('The server sent a session id.', reply);
 }
 
-const STATELESS = { group: 'transport', transport: 'http', revision: '2026-07-28' } as const;
-
 export const EARLIER_CLIENT_CHECKS: Check[] = [
   {
-    ...STATELESS,
+    ...OVER_STATELESS_HTTP,
     name: 'post-only',
     title: 'GET and DELETE get 405',
     remedy: 'Answer every HTTP method but POST with the status 405.',
@@ -30,14 +28,14 @@ export const EARLIER_CLIENT_CHECKS: Check[] = [
     },
   },
   {
-    ...STATELESS,
+    ...OVER_STATELESS_HTTP,
     name: 'session-id-ignored',
     title: 'Session ids are neither heeded nor given',
     remedy: 'Neither read nor send Mcp-Session-Id.',
     run: (subject) => ignoresHeader(subject, 'mcp-session-id'),
   },
   {
-    ...STATELESS,
+    ...OVER_STATELESS_HTTP,
     name: 'last-event-id-ignored',
     title: 'An attempt to resume a stream is served as a new request',
     remedy: 'Do not read Last-Event-ID.',

@@ -1,8 +1,8 @@
 import { fail, skip, type Check, type Subject } from '../../check.js';
 import type { Reply } from '../../wire/wire.js';
-import { expectStatus, plainRequest, provenMessage, statusOf } from './requests.js';
+import { UNKNOWN_METHOD } from '../observe.js';
+import { expectStatus, OVER_HTTP, plainRequest, provenMessage, statusOf } from './requests.js';
 
-const HTTP = { group: 'transport', transport: 'http' } as const;
 const STREAM = 'text/event-stream';
 
 const mediaType = ({ http }: Reply): string => http?.headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '';
@@ -13,7 +13,7 @@ async function notifyCancelled(subject: Subject): Promise<Reply> {
 
 export const HTTP_CHECKS: Check[] = [
   {
-    ...HTTP,
+    ...OVER_HTTP,
     name: 'response-content-type',
     title: 'A response is labelled as JSON or as an event stream',
     remedy: `Set Content-Type to application/json or ${STREAM}.`,
@@ -24,7 +24,7 @@ export const HTTP_CHECKS: Check[] = [
     },
   },
   {
-    ...HTTP,
+    ...OVER_HTTP,
     name: 'notification-accepted',
     title: 'An accepted notification gets 202 and no body',
     remedy: 'Answer a notification with the status 202, and write nothing.',
@@ -36,7 +36,7 @@ export const HTTP_CHECKS: Check[] = [
     },
   },
   {
-    ...HTTP,
+    ...OVER_HTTP,
     name: 'notification-refused',
     title: 'A refused notification gets an error status',
     remedy: 'Refuse a notification with a status such as 400, or accept it with 202 and no body.',
@@ -50,18 +50,18 @@ export const HTTP_CHECKS: Check[] = [
     },
   },
   {
-    ...HTTP,
+    ...OVER_HTTP,
     name: 'unknown-method-status',
     revision: '2026-07-28',
     title: 'An unknown method gets 404 and the error -32601',
     remedy: 'Send the error -32601 with the status 404.',
     async run(subject) {
       await provenMessage(subject);
-      expectStatus(await subject.session.request('probe/no-such-method'), 'An unknown method', 404, -32601);
+      expectStatus(await subject.session.request(UNKNOWN_METHOD), 'An unknown method', 404, -32601);
     },
   },
   {
-    ...HTTP,
+    ...OVER_HTTP,
     name: 'unbuffered-streams',
     revision: '2026-07-28',
     title: 'An event stream tells proxies not to buffer it',
@@ -75,7 +75,7 @@ export const HTTP_CHECKS: Check[] = [
     },
   },
   {
-    ...HTTP,
+    ...OVER_HTTP,
     name: 'get-stream',
     revision: '2025-11-25',
     title: 'A GET opens an event stream or gets 405',

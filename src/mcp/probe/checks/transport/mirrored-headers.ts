@@ -1,6 +1,8 @@
 import { afterValid, fail, skip, type Check, type Subject } from '../../check.js';
-import { isObject, field, type Reply, type Sending } from '../../wire/wire.js';
-import { expectStatus, HEADER_MISMATCH, plainMethod, statusOf, withHeaders } from './requests.js';
+import { declares } from '../../features.js';
+import { field, type Reply, type Sending } from '../../wire/wire.js';
+import { plainMethod } from '../observe.js';
+import { expectStatus, HEADER_MISMATCH, OVER_STATELESS_HTTP, statusOf, withHeaders } from './requests.js';
 
 interface Named {
   name: string;
@@ -8,12 +10,13 @@ interface Named {
 }
 
 /** A request that carries Mcp-Name and has succeeded. It is never the call of a tool. */
-async function namedRequest({ capabilities, list, session }: Subject): Promise<Named | undefined> {
+async function namedRequest(subject: Subject): Promise<Named | undefined> {
+  const { list, session } = subject;
   for (const [kind, method, key] of [
     ['resources', 'resources/read', 'uri'],
     ['prompts', 'prompts/get', 'name'],
   ] as const) {
-    const items = isObject(capabilities[kind]) ? (await list(kind)).items : [];
+    const items = declares(subject, kind) ? (await list(kind)).items : [];
     const name = items.find((item) => ![item.arguments].flat().some((one) => field(one, 'required')))?.[key];
     if (typeof name !== 'string' || !(await session.request(method, { [key]: name })).result) continue;
     return { name, send: (header) => session.request(method, { [key]: name }, { headers: { 'mcp-name': header } }) };
@@ -39,25 +42,23 @@ async function refuses(subject: Subject, how: 'wrong' | 'missing'): Promise<void
     skip('A request got neither a result nor a refusal.');
 }
 
-const MIRRORED = { group: 'transport', transport: 'http', revision: '2026-07-28' } as const;
-
 export const MIRRORED_HEADER_CHECKS: Check[] = [
   {
-    ...MIRRORED,
+    ...OVER_STATELESS_HTTP,
     name: 'headers-match-body',
     title: 'A method or name that differs between header and body is refused',
     remedy: 'Compare Mcp-Method and Mcp-Name with the body before you act.',
     run: (subject) => refuses(subject, 'wrong'),
   },
   {
-    ...MIRRORED,
+    ...OVER_STATELESS_HTTP,
     name: 'headers-required',
     title: 'A request without its method or name header is refused',
     remedy: 'Refuse a request that lacks Mcp-Method, or Mcp-Name where its method has one.',
     run: (subject) => refuses(subject, 'missing'),
   },
   {
-    ...MIRRORED,
+    ...OVER_STATELESS_HTTP,
     name: 'header-refusal',
     title: 'A refusal over a header has the status 400 and the error -32020',
     remedy: 'Send the error -32020 with the status 400.',
@@ -69,7 +70,7 @@ export const MIRRORED_HEADER_CHECKS: Check[] = [
     },
   },
   {
-    ...MIRRORED,
+    ...OVER_STATELESS_HTTP,
     name: 'name-header-base64',
     title: 'A name header in Base64 is decoded',
     remedy: 'Decode a value of the form =?base64?…?= before you compare it.',
@@ -83,7 +84,7 @@ export const MIRRORED_HEADER_CHECKS: Check[] = [
     },
   },
   {
-    ...MIRRORED,
+    ...OVER_STATELESS_HTTP,
     name: 'header-name-case',
     title: 'The names of headers are read in any case',
     remedy: 'Put the names of headers in lower case before you look them up.',

@@ -1,6 +1,6 @@
 import { fail, skip, type Check, type Subject } from '../../check.js';
 import type { Reply } from '../../wire/wire.js';
-import { expectStatus, statusOf, withHeaders } from './requests.js';
+import { expectStatus, OVER_HTTP, statusOf, withHeaders } from './requests.js';
 
 /** Only ever the value of a header. No site can have this name. */
 const FOREIGN_ORIGIN = 'http://spec-matrix-probe.invalid';
@@ -15,8 +15,7 @@ async function fromForeignOrigin(subject: Subject): Promise<Reply> {
 }
 
 const ORIGIN = {
-  group: 'transport',
-  transport: 'http',
+  ...OVER_HTTP,
   remedy: 'Compare Origin with a list of the origins that you trust, and answer any other with the status 403.',
 } as const;
 

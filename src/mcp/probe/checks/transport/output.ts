@@ -1,9 +1,8 @@
-import { shorten } from '../../../../model/phrases.js';
 import { afterValid, fail, skip, type Check, type Subject } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { field, parseJson, replyOf } from '../../wire/wire.js';
-import { plainMethod, plainRequest } from './requests.js';
-
-const quoted = (line: string): string => JSON.stringify(shorten(line, 120));
+import { plainMethod } from '../observe.js';
+import { plainRequest } from './requests.js';
 
 /** Only the first stray lines are kept, so a long message is known by its start. */
 function startsMessage(lines: string[]): boolean {

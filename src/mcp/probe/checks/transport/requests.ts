@@ -1,11 +1,12 @@
 import { afterValid, fail, skip, type Subject } from '../../check.js';
 import type { RequestOptions } from '../../session.js';
 import { parseJson, type Json, type Reply, type Sending } from '../../wire/wire.js';
+import { handshakeParams, plainMethod } from '../observe.js';
+
+export const OVER_HTTP = { group: 'transport', transport: 'http' } as const;
+export const OVER_STATELESS_HTTP = { ...OVER_HTTP, revision: '2026-07-28' } as const;
 
 export const HEADER_MISMATCH = -32020;
-
-/** A method that every server of the revision has, and that changes nothing. */
-export const plainMethod = ({ revision }: Subject): string => (revision === '2025-11-25' ? 'ping' : 'server/discover');
 
 export function plainRequest(subject: Subject, options?: RequestOptions, session = subject.session): Promise<Reply> {
   return session.request(plainMethod(subject), undefined, options);
@@ -39,7 +40,7 @@ export function expectStatus(reply: Reply, what: string, status: number, code?: 
 
 /** Whether a server of 2026-07-28 also takes the handshake of an earlier revision over HTTP. */
 export async function takesHandshake({ session }: Subject, protocolVersion: string): Promise<boolean> {
-  const params = { protocolVersion, capabilities: {}, clientInfo: { name: 'spec-matrix', version: '0' } };
+  const params = handshakeParams(protocolVersion);
   const headers = { 'mcp-protocol-version': undefined };
   const reply = await session.send(
     JSON.stringify({ jsonrpc: '2.0', id: 'probe-handshake', method: 'initialize', params }),

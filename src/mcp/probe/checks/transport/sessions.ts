@@ -1,8 +1,8 @@
 import { fail, skip, type Check } from '../../check.js';
 import type { Reply } from '../../wire/wire.js';
-import { expectStatus, plainRequest, provenMessage, statusOf, withHeaders } from './requests.js';
+import { expectStatus, OVER_HTTP, plainRequest, provenMessage, statusOf, withHeaders } from './requests.js';
 
-const SESSIONS = { group: 'transport', transport: 'http', revision: '2025-11-25' } as const;
+const SESSIONS = { ...OVER_HTTP, revision: '2025-11-25' } as const;
 
 /** It is a credential, and goes into no message. */
 const sessionId = ({ http }: Reply): string =>

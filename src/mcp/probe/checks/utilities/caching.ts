@@ -1,6 +1,7 @@
 import { fail, type Check, type Listing, type Subject } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import type { Reply } from '../../wire/wire.js';
-import { atLeastOne, ifAvailable, once, quoted, workingListings } from '../protocol/observe.js';
+import { atLeastOne, finalResult, ifAvailable, once, workingListings } from '../observe.js';
 
 type Source = (subject: Subject) => Promise<Reply[]>;
 
@@ -23,9 +24,6 @@ const CACHEABLE: [name: string, method: string, source: Source][] = [
   ['read', 'resources/read', firstResource],
 ];
 
-const isComplete = ({ result }: Reply): boolean =>
-  result !== undefined && (result.resultType ?? 'complete') === 'complete';
-
 export const CACHING_CHECKS: Check[] = [
   ...CACHEABLE.map(([name, method, source]): Check => ({
     name: `cache-hints-${name}`,
@@ -34,7 +32,7 @@ export const CACHING_CHECKS: Check[] = [
     remedy: 'Add "ttlMs" and "cacheScope" to the result; 0 and "private" are always safe.',
     revision: '2026-07-28',
     async run(subject) {
-      for (const reply of atLeastOne((await source(subject)).filter(isComplete), `No result of ${method} came.`)) {
+      for (const reply of atLeastOne((await source(subject)).filter(finalResult), `No result of ${method} came.`)) {
         const { ttlMs, cacheScope } = reply.result ?? {};
         if (!Number.isInteger(ttlMs)) fail(`The result of ${method} has ${quoted(ttlMs)} as its "ttlMs".`, reply);
         if (cacheScope !== 'public' && cacheScope !== 'private')
@@ -64,7 +62,7 @@ export const CACHING_CHECKS: Check[] = [
     revision: '2026-07-28',
     async run(subject) {
       const paged = (await workingListings(subject))
-        .map(({ method, pages }) => ({ method, pages: pages.filter(isComplete) }))
+        .map(({ method, pages }) => ({ method, pages: pages.filter(finalResult) }))
         .filter(({ pages }) => pages.length > 1 && pages.some(({ result }) => result?.cacheScope));
       for (const { method, pages } of atLeastOne(paged, 'No listing has a cache scope and a second page.')) {
         const other = pages.find(({ result }) => result?.cacheScope !== pages[0]?.result?.cacheScope);

@@ -1,6 +1,7 @@
 import { afterValid, fail, skip, type Check, type Subject } from '../../check.js';
+import { declares, needs } from '../../features.js';
 import { field, type Json, type Reply } from '../../wire/wire.js';
-import { declares, ifAvailable, once, outcomeOf } from '../protocol/observe.js';
+import { ifAvailable, once, outcomeOf } from '../observe.js';
 
 const METHOD = 'completion/complete';
 const MAX_VALUES = 100;
@@ -29,7 +30,7 @@ const valuesOf = ({ result }: Reply): unknown => field(result, 'completion', 'va
 const suggests = (reply: Reply): boolean => [valuesOf(reply) ?? []].flat().length > 0;
 
 async function validCompletion(subject: Subject): Promise<{ params: Json; reply: Reply }> {
-  if (!declares(subject, 'completions')) skip('The server does not declare completions.');
+  needs(subject, 'completions');
   const valid = await completion(subject);
   if (!valid.isReal) skip('The server lists no argument to complete.');
   afterValid(valid.reply);
@@ -39,7 +40,7 @@ async function validCompletion(subject: Subject): Promise<{ params: Json; reply:
 function expectInvalid(what: string, change: Json): Check['run'] {
   return async (subject) => {
     const { params } = await validCompletion(subject);
-    if (change.ref && !declares(subject, 'prompts')) skip('The server does not declare prompts.');
+    if (change.ref) needs(subject, 'prompts');
     const reply = await subject.session.request(METHOD, { ...params, ...change });
     if (reply.error?.code !== -32602) fail(`A completion ${what} got ${outcomeOf(reply)}, not -32602.`, reply);
   };

@@ -1,15 +1,9 @@
-import { afterValid, fail, skip, type Check, type Subject } from '../../check.js';
+import { afterValid, fail, type Check, type Subject } from '../../check.js';
+import { declares, needs } from '../../features.js';
+import { quoted } from '../../quoting.js';
+import { META } from '../../session.js';
 import { field, type Json, type Reply } from '../../wire/wire.js';
-import {
-  allReceived,
-  alone,
-  atLeastOne,
-  declares,
-  ifAvailable,
-  outcomeOf,
-  quoted,
-  workingListings,
-} from '../protocol/observe.js';
+import { allReceived, alone, atLeastOne, ifAvailable, outcomeOf, workingListings } from '../observe.js';
 
 const LEVELS: unknown[] = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'];
 
@@ -23,7 +17,7 @@ async function logMessages(subject: Subject): Promise<Json[]> {
 function askForLevel({ revision, session }: Subject, level: string): Promise<Reply> {
   return revision === '2025-11-25'
     ? session.request('logging/setLevel', { level })
-    : session.request('server/discover', { _meta: { 'io.modelcontextprotocol/logLevel': level } });
+    : session.request('server/discover', { _meta: { [META.logLevel]: level } });
 }
 
 export const LOGGING_CHECKS: Check[] = [
@@ -44,7 +38,7 @@ export const LOGGING_CHECKS: Check[] = [
     title: 'An unknown log level is refused as an invalid parameter',
     remedy: 'Answer a level that is not one of the eight with the error -32602.',
     async run(subject) {
-      if (!declares(subject, 'logging')) skip('The server does not declare logging.');
+      needs(subject, 'logging');
       afterValid(await askForLevel(subject, 'debug'));
       const reply = await askForLevel(subject, 'no-such-level');
       // A server that took the level might log nothing from now on.
@@ -64,7 +58,7 @@ export const LOGGING_CHECKS: Check[] = [
       for (const { method } of await workingListings(subject)) await session.request(method);
       const log = session.wire.received.find(isLog);
       if (log) fail('The server sent a log message, though no request asked for any.', alone(log));
-      if (!declares(subject, 'logging')) skip('The server does not declare logging.');
+      needs(subject, 'logging');
     },
   },
   {

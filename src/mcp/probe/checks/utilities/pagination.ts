@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fail, skip, type Check } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { MAX_PAGES } from '../../subject.js';
-import { atLeastOne, once, outcomeOf, quoted, workingListings } from '../protocol/observe.js';
+import { atLeastOne, once, outcomeOf, workingListings } from '../observe.js';
 
 const NO_LISTING = 'The server has no listing that works.';
 

@@ -1,8 +1,9 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { fail, skip, type Call, type Check } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { QUIET_MILLISECONDS } from '../../session.js';
 import { field, type Json } from '../../wire/wire.js';
-import { allReceived, alone, atLeastOne, quoted } from '../protocol/observe.js';
+import { allReceived, alone, atLeastOne } from '../observe.js';
 
 const NO_PROGRESS = 'No allowed tool reported progress.';
 

@@ -1,16 +1,16 @@
 import { fail, skip, type Check } from '../../check.js';
+import { quoted } from '../../quoting.js';
 import { within } from '../../wire/process.js';
 import { field, replyOf, type Json } from '../../wire/wire.js';
-import { quoted } from '../protocol/observe.js';
 
-const ID = 'probe-subscription';
+const REQUEST_ID = 'probe-subscription';
 const ACKNOWLEDGED = 'notifications/subscriptions/acknowledged';
 const SUBSCRIPTION_ID = 'io.modelcontextprotocol/subscriptionId';
 const FILTER = { toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true };
 const [WAIT_MILLISECONDS, POLL_MILLISECONDS] = [2000, 20];
 
 const subscriptionOf = (message: Json): unknown => field(message, 'params', '_meta', SUBSCRIPTION_ID);
-const belongs = (message: Json): boolean => message.method === ACKNOWLEDGED || subscriptionOf(message) === ID;
+const belongs = (message: Json): boolean => message.method === ACKNOWLEDGED || subscriptionOf(message) === REQUEST_ID;
 
 export const SUBSCRIPTION_CHECKS: Check[] = [
   {
@@ -24,7 +24,7 @@ export const SUBSCRIPTION_CHECKS: Check[] = [
       const listening = request(
         'subscriptions/listen',
         { notifications: FILTER },
-        { id: ID, milliseconds: WAIT_MILLISECONDS },
+        { id: REQUEST_ID, milliseconds: WAIT_MILLISECONDS },
       );
       // The response comes only when the subscription ends, so the probe ends it at its first message.
       while (!(await within(POLL_MILLISECONDS, listening))) if (wire.received.some(belongs)) await close();
@@ -35,7 +35,7 @@ export const SUBSCRIPTION_CHECKS: Check[] = [
         skip(reply.error ? 'The server refused the subscription.' : 'Nothing came on the subscription in time.');
       const shown = replyOf(reply.sent, undefined, [first]);
       if (first.method !== ACKNOWLEDGED) fail(`${quoted(first.method)} came before the acknowledgment.`, shown);
-      if (subscriptionOf(first) !== ID)
+      if (subscriptionOf(first) !== REQUEST_ID)
         fail(`The acknowledgment has ${quoted(subscriptionOf(first))} as the id of the subscription.`, shown);
     },
   },

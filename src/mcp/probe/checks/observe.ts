@@ -1,18 +1,23 @@
-import { skip, Verdict, type Listing, type Subject } from '../../check.js';
-import { LISTINGS } from '../../subject.js';
-import { isObject, isResponse, replyOf, type Json, type Reply } from '../../wire/wire.js';
+import { skip, Verdict, type Listing, type Subject } from '../check.js';
+import { LISTINGS } from '../features.js';
+import { quoted } from '../quoting.js';
+import { META } from '../session.js';
+import { isResponse, replyOf, type Json, type Reply } from '../wire/wire.js';
 
-export const KINDS = Object.keys(LISTINGS) as Listing[];
+const KINDS = Object.keys(LISTINGS) as Listing[];
 export const UNKNOWN_METHOD = 'spec-matrix/no-such-method';
-
-export const declares = ({ capabilities }: Subject, name: string): boolean => isObject(capabilities[name]);
-
-export const quoted = (value: unknown): string => (JSON.stringify(value) ?? 'nothing').slice(0, 100);
+export const FUTURE_VERSION = '2999-01-01';
+export const UNSUPPORTED_VERSION = -32022;
 
 /** What came back, to end a sentence. */
 export function outcomeOf({ response, error, trouble }: Reply): string {
   if (!response) return `no response: ${trouble}`;
   return error ? `the error ${quoted(error.code)}` : 'a result';
+}
+
+/** The result, unless it only asks for more input or stands for work that is still to come. */
+export function finalResult({ result }: Reply): Json | undefined {
+  return (result?.resultType ?? 'complete') === 'complete' ? result : undefined;
 }
 
 /** The exchange for a message whose request is not known. */
@@ -47,6 +52,17 @@ export async function ifAvailable<T>(observe: () => Promise<T>): Promise<T | und
 
 /** A method that every server of the revision has, and that changes nothing. */
 export const plainMethod = ({ revision }: Subject): string => (revision === '2025-11-25' ? 'ping' : 'server/discover');
+
+export function withFutureVersion(subject: Subject): Promise<Reply> {
+  const headers = { 'mcp-protocol-version': FUTURE_VERSION };
+  return subject.session.request(plainMethod(subject), { _meta: { [META.version]: FUTURE_VERSION } }, { headers });
+}
+
+export const handshakeParams = (protocolVersion: string): Json => ({
+  protocolVersion,
+  capabilities: {},
+  clientInfo: { name: 'spec-matrix', version: '0' },
+});
 
 export const unknownMethod = once(({ session }) => session.request(UNKNOWN_METHOD));
 
