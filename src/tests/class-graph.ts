@@ -44,6 +44,7 @@ function fit(heir: ClassNode, base: string, candidate: ClassNode): number {
 function join(node: ClassNode, part: TestClass): void {
   node.bases = [...node.bases, ...part.bases];
   node.members = [...node.members, ...part.members];
+  node.setUps = [...node.setUps, ...part.setUps];
   node.runs &&= part.runs;
   node.mark ??= part.mark;
   node.parameterised ||= part.parameterised;
@@ -80,8 +81,8 @@ export function classGraph(outlines: [file: string, outline: Outline][]): ClassG
     lines.set(node, [node]); // Ends a cycle.
     const above = node.bases.flatMap((base) => resolve(node, base) ?? []).flatMap(lineOf);
     // An ancestor that two bases share comes after both.
-    const line = [node, ...new Set(above.filter((item) => item !== node).reverse())];
-    line.push(...line.splice(1).reverse());
+    const ancestors = [...new Set(above.filter((item) => item !== node).reverse())].reverse();
+    const line = [node, ...ancestors];
     lines.set(node, line);
     return line;
   }

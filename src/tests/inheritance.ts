@@ -15,6 +15,12 @@ interface Run {
 const TEST_ANNOTATION =
   /(Fact|Theory|TestMethod|^Test|^TestCase)Attribute$|^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)$/;
 
+/** The mark that a class takes from the set-up methods that it has or inherits. `line` starts with the class itself. */
+function setUpMark(line: ClassNode[]): TestMark | undefined {
+  const nearest = new Map(line.toReversed().flatMap(({ setUps }) => setUps.map(({ name, mark }) => [name, mark])));
+  return [...nearest.values()].find(Boolean);
+}
+
 function runFinder(graph: ClassGraph): (owner: ClassNode, member: string) => Run[] {
   const descents = groupBy(
     graph.all.flatMap((heir) => graph.lineOf(heir).map((ancestor) => ({ heir, ancestor }))),
@@ -27,7 +33,7 @@ function runFinder(graph: ClassGraph): (owner: ClassNode, member: string) => Run
     if (node.runs === 'test-case' ? !isTestCase() : !node.runs) return [];
     const line = graph.lineOf(node);
     // Only Python passes a class's marks on to its heirs.
-    const mark = node.file.endsWith('.py') ? line.find((item) => item.mark)?.mark : node.mark;
+    const mark = (node.file.endsWith('.py') ? line.find((item) => item.mark)?.mark : node.mark) ?? setUpMark(line);
     const parameterised = line.some((item) => item.parameterised);
     const outer = node.inner ? graph.at(node.file, node.path.slice(0, -1)) : undefined;
     if (!outer) return [{ name: node.name, mark, parameterised }];

@@ -1,5 +1,10 @@
 import type { Declaration, TestMark } from '../../../model/test.js';
 
+export interface SetUp {
+  name: string;
+  mark?: TestMark;
+}
+
 /** A class, interface, trait or annotation type, as far as it decides which tests run. */
 export interface TestClass {
   /** The enclosing classes, then its own name. */
@@ -15,6 +20,8 @@ export interface TestClass {
   /** Other files may hold more of it. */
   partial?: boolean;
   mark?: TestMark;
+  /** Its methods that run before each test, here and in its heirs. Each replaces an inherited one of its name. */
+  setUps: SetUp[];
   parameterised?: boolean;
   /** The names that hide inherited tests. */
   members: string[];
@@ -42,4 +49,24 @@ export function lastName(dotted: string): string {
 /** The name with its first part replaced by what the file imports under it. */
 export function spellOut(dotted: string, imports: Map<string, string>): string {
   return dotted.replace(/^[^.]+/, (first) => imports.get(first) ?? first);
+}
+
+/** Leaves out the fields that say nothing, so that equal tests are equal data. */
+export function draft(
+  { mark, namespace, aliases, onlyIf, ...rest }: Omit<Draft, 'parameterised'>,
+  parameterised: boolean,
+): Draft {
+  return {
+    ...rest,
+    ...(mark && { mark }),
+    ...(parameterised && { parameterised }),
+    ...(namespace && { namespace }),
+    ...(aliases?.length && { aliases }),
+    ...(onlyIf && { onlyIf }),
+  };
+}
+
+/** A method that names itself in its body calls the inherited one, and so adds nothing unless it has a mark. */
+export function setUpOf(name: string, body: string | undefined, mark: TestMark | undefined): SetUp[] {
+  return mark || !body?.includes(name) ? [{ name, mark }] : [];
 }

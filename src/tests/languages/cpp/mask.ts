@@ -15,7 +15,7 @@ export function maskCpp(text: string): string {
     const settled = directive && directive !== 'if' ? (branches.pop()?.settled ?? false) : false;
     if (directive && directive !== 'endif') {
       const condition = rest.replace(/[\s()]/g, '');
-      const [never, always] = [/^(?:0|false)$/.test(condition), /^(?:1|true)$/.test(condition)];
+      const [never, always] = [/^(?:0|false)(?:&&[^|]*)?$/.test(condition), /^(?:1|true)$/.test(condition)];
       branches.push({ dead: settled || never, settled: settled || always });
     }
     return wasDead && !directive ? blank(line) : line;

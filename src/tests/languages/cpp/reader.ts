@@ -2,9 +2,9 @@ import type { Declaration, TestMark } from '../../../model/test.js';
 import { unescapeLiteral } from '../escapes.js';
 import type { TextReader } from '../language.js';
 import { alwaysReaches, closerFinder, lineFinder } from '../masked-text.js';
+import { googleTest, GOOGLETEST_MACRO, SKIP, skippedSuites } from './googletest.js';
 import { maskCpp } from './mask.js';
 
-const GOOGLE = /^(?:(?:GTEST_)?TEST(?:_F)?|TEST_P|TYPED_TEST(?:_P)?)$/;
 const CASE =
   /^(?:TEMPLATE_(?:PRODUCT_|LIST_)?)?(?:TEST_CASE|SCENARIO)(?:_METHOD|(?:_PERSISTENT)?_FIXTURE|_TEMPLATE)?(?:_SIG)?$/;
 /** What Catch2 puts before the name of each kind of section. */
@@ -20,7 +20,6 @@ const SECTIONS = new Map(
     AND_THEN: 'And: ',
   }),
 );
-const SKIP = /(?<=(?:^|[;{}]|#\s*endif)\s*)(?:GTEST_|CATCH_)?SKIP\s*\(/;
 const LITERAL = /R"([^\s()\\]*)\(([^]*?)\)\1"|"((?:\\.|[^"\\])*)"/g;
 
 /** An argument's strings, which C++ joins. */
@@ -48,11 +47,13 @@ export const reader: TextReader = {
   scan({ text }) {
     const code = maskCpp(text);
     const [lineAt, closerOf] = [lineFinder(code), closerFinder(code)];
+    const suitesOff = skippedSuites(code, closerOf);
     const found: Declaration[] = [];
     const blocks: Block[] = [];
     for (const call of code.matchAll(/\b(?:CATCH_|DOCTEST_)?([A-Z_]+)\s*\(/g)) {
       const macro = call[1] ?? '';
-      if (!GOOGLE.test(macro) && !CASE.test(macro) && !SECTIONS.has(macro) && macro !== 'TEST_SUITE') continue;
+      if (!GOOGLETEST_MACRO.test(macro) && !CASE.test(macro) && !SECTIONS.has(macro) && macro !== 'TEST_SUITE')
+        continue;
       const from = call.index + call[0].length;
       const to = closerOf(from - 1);
       const brace = to + 1 + code.slice(to + 1).search(/\S/);
@@ -62,18 +63,9 @@ export const reader: TextReader = {
       const place = { line: lineAt(call.index), endLine: lineAt(end) };
       const skips = alwaysReaches(code.slice(brace + 1, end), SKIP);
 
-      if (GOOGLE.test(macro)) {
-        const [, suite, name] = /^\s*([\p{L}\w]+)\s*,\s*([\p{L}\w]+)\s*$/u.exec(inner) ?? [];
-        if (!suite || !name) continue;
-        const skipped = skips || [suite, name].some((part) => part.startsWith('DISABLED_'));
-        const family = /_P$|^TYPED/.test(macro);
-        found.push({
-          groups: [suite],
-          name,
-          ...place,
-          ...(skipped && { mark: 'skip' }),
-          ...(family && { parameterised: true }),
-        });
+      if (GOOGLETEST_MACRO.test(macro)) {
+        const test = googleTest(macro, inner, (suite) => skips || suitesOff.has(suite));
+        if (test) found.push({ ...test, ...place });
         continue;
       }
 

@@ -1,28 +1,25 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { spellOut, type Draft, type Outline, type TestClass } from '../classes/outline.js';
-import {
-  childrenOf,
-  draft,
-  fieldText,
-  linesOf,
-  readAnnotation,
-  stringAfter,
-  unconditional,
-  withoutStrings,
-  type Annotation,
-} from '../classes/syntax.js';
+import { readAnnotation, stringAfter, withoutStrings, type Annotation } from '../classes/annotations.js';
+import { draft, setUpOf, spellOut, type Draft, type Outline, type TestClass } from '../classes/outline.js';
 import type { TestSource, TreeReader } from '../language.js';
+import { alwaysReached, childrenOf, fieldText, linesOf } from '../tree.js';
+import { withoutDirectives } from './directives.js';
 
 /** Attributes that libraries derive from these keep the ending, as `SkippableFact` does. */
 const TEST = /(Fact|Theory|TestMethod)$|^(Test|TestCase|TestCaseSource)$/;
 const FAMILY = /Theory$|^(TestCase|TestCaseSource|DataTestMethod|DataRow|DynamicData)$/;
 const ROW = /^(InlineData|MemberData|ClassData|TestCase|TestCaseSource|DataRow|DynamicData)$/;
-const SKIP_CALL =
-  /^(?:Assert\.(?:Skip|Ignore|Inconclusive)\(|(?:Assert\.SkipWhen|Skip\.If)\(\s*true\s*[,)]|(?:Assert\.SkipUnless|Skip\.IfNot)\(\s*false\s*[,)])/;
+const SKIP_CALLS = [
+  /^(?:[\w.]+\.)?Assert\.(?:Skip|Ignore|Inconclusive)\(/,
+  /^(?:[\w.]+\.)?(?:Assert\.SkipWhen|Skip\.If)\(\s*true\s*[,)]/,
+  /^(?:[\w.]+\.)?(?:Assert\.SkipUnless|Skip\.IfNot|Assume\.That)\(\s*false\s*[,)]/,
+  /^throw\s+new\s+[\w.]*(?:Skip|SkipTest|Ignore|Inconclusive)Exception\b/,
+];
+const SET_UP = /^(?:(?:OneTime)?SetUp|TestInitialize)$/;
 const USING = /^[ \t]*(?:global\s+)?using\s+(?:(\w+)\s*=\s*)?([\w.]+)\s*;/gm;
 
 function skips({ name, args }: Annotation): boolean {
-  if (name === 'Ignore' || name === 'Explicit') return true;
+  if (/^(?:Ignore|Explicit|Skip)$/.test(name)) return true;
   const code = withoutStrings(args);
   if (/\bSkip(When|Unless)\s*=/.test(code)) return false;
   return /\b(Skip|Ignore|IgnoreReason|IgnoreMessage)\s*=(?!\s*null\b)|\bExplicit\s*=\s*true/.test(code);
@@ -34,29 +31,14 @@ function isSkipped(attributes: Annotation[], row: RegExp): boolean {
   return attributes.some((item) => !row.test(item.name) && skips(item)) || (rows.length > 0 && rows.every(skips));
 }
 
+function alwaysSkips(body: Node | null): boolean {
+  if (!/Skip|Ignore|Inconclusive|Assume/.test(body?.text ?? '')) return false;
+  return alwaysReached(body).some((statement) => SKIP_CALLS.some((call) => call.test(statement)));
+}
+
 function headOf(node: Node): { attributes: Annotation[]; words: string[] } {
   const attributes = childrenOf(node, /^attribute_list$/).flatMap((list) => childrenOf(list, /^attribute$/));
   return { attributes: attributes.map(readAnnotation), words: childrenOf(node, /^modifier$/).map(({ text }) => text) };
-}
-
-/**
- * The grammar reads `#if` only around whole members and statements, so directives are blanked. So is `#if false`, and
- * a later branch that holds no test, as it often repeats half a statement.
- */
-function prepare(text: string): string {
-  if (!/^[ \t]*#/m.test(text)) return text;
-  const parts = text.split(/^([ \t]*#[ \t]*(?:if|elif|else|endif)\b.*)$/m);
-  const open: { hidden: boolean; taken: boolean }[] = [];
-  const blank = (part: string): string => part.replace(/[^\n]/g, ' ');
-  const prepared = parts.map((part, index) => {
-    if (index % 2 === 0) return open.some(({ hidden }) => hidden) ? blank(part) : part;
-    const taken = !/#\s*if/.test(part) && (open.pop()?.taken ?? false);
-    const declares = /^\s*\[\w*(Fact|Theory|Test)[^]*[{;]/m.test(parts[index + 1] ?? '');
-    const hidden = /if\s+false\s*$/.test(part) || (taken && !declares);
-    if (!/#\s*endif/.test(part)) open.push({ hidden, taken: taken || !hidden });
-    return blank(part);
-  });
-  return prepared.join('');
 }
 
 function readFile(root: Node, { text }: TestSource): Outline {
@@ -68,16 +50,23 @@ function readFile(root: Node, { text }: TestSource): Outline {
   }
   const declarations: Draft[] = [];
   const classes: TestClass[] = [];
+  const withoutAttributes = new Set<TestClass>();
 
   function readMethod(node: Node, namespace: string, owner: TestClass | undefined): void {
     const { attributes, words } = headOf(node);
     const name = fieldText(node, 'name').replace(/^@/, '');
     if (words.includes('override') || words.includes('new')) owner?.members.push(name);
-    if (attributes.length === 0) return;
     const body = node.childForFieldName('body');
-    const aborts = /Skip|Ignore|Inconclusive/.test(body?.text ?? '') && unconditional(body, SKIP_CALL) !== undefined;
+    const aborts = alwaysSkips(body);
     const names = attributes.map((item) => item.name);
-    if (owner && aborts && names.some((item) => /^((OneTime)?SetUp|TestInitialize)$/.test(item))) owner.mark = 'skip';
+    const setUpMark = aborts && names.some((item) => SET_UP.test(item)) ? 'skip' : undefined;
+    // An override needs no attribute to replace a set-up method.
+    if (setUpMark || words.includes('override')) owner?.setUps.push(...setUpOf(name, body?.text, setUpMark));
+    if (attributes.length === 0) return;
+    const isMsTest = names.some((item) => item.endsWith('TestMethod'));
+    // MSTest takes up only a class with [TestClass], which may stand on another part or under a name of its own.
+    if (owner && isMsTest && !owner.partial && withoutAttributes.has(owner)) owner.runs = false;
+    const hidden = isMsTest && !words.includes('public') && !words.includes('internal');
     const parameters = node.childForFieldName('parameters');
     const aliases = attributes.flatMap((item) =>
       stringAfter(
@@ -86,7 +75,7 @@ function readFile(root: Node, { text }: TestSource): Outline {
       ),
     );
     const test = { groups: owner?.path ?? [], name, ...linesOf(node), headEnd: linesOf(parameters ?? node).endLine };
-    const mark = aborts || isSkipped(attributes, ROW) ? 'skip' : undefined;
+    const mark = aborts || hidden || isSkipped(attributes, ROW) ? 'skip' : undefined;
     const onlyIf = names.some((item) => TEST.test(item)) ? undefined : names;
     const family = names.some((item) => FAMILY.test(item)) || childrenOf(parameters).length > 0;
     declarations.push(draft({ ...test, namespace, aliases, mark, onlyIf }, family));
@@ -107,8 +96,10 @@ function readFile(root: Node, { text }: TestSource): Outline {
         ({ name, args }) => /^TestFixture(Source)?$/.test(name) && /^(?!\w+\s*=)./.test(args),
       ),
       partial: words.includes('partial'),
+      setUps: [],
       members: [],
     };
+    if (attributes.length === 0) withoutAttributes.add(own);
     classes.push(own);
     readBody(node.childForFieldName('body'), namespace, own);
   }
@@ -129,4 +120,4 @@ function readFile(root: Node, { text }: TestSource): Outline {
   return { declarations, classes, opens };
 }
 
-export const reader: TreeReader = { prepare, declarations: readFile };
+export const reader: TreeReader = { prepare: withoutDirectives, declarations: readFile };

@@ -1,22 +1,20 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { spellOut, type Draft, type Outline, type TestClass } from '../classes/outline.js';
-import {
-  childrenOf,
-  draft,
-  fieldText,
-  linesOf,
-  readAnnotation,
-  stringAfter,
-  unconditional,
-  withoutStrings,
-  type Annotation,
-} from '../classes/syntax.js';
+import { readAnnotation, stringAfter, withoutStrings, type Annotation } from '../classes/annotations.js';
+import { draft, setUpOf, spellOut, type Draft, type Outline, type TestClass } from '../classes/outline.js';
 import type { TestSource, TreeReader } from '../language.js';
+import { alwaysReached, childrenOf, fieldText, linesOf } from '../tree.js';
 
 const CLASS = /^(class|interface|record|object|annotation_type)_declaration$/;
 const TEST = /^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)$/;
 const NO_TEST = /^(Override|SuppressWarnings|Suppress|Deprecated|JvmStatic|(Before|After)\w*)$/;
-const ABORT = /^(?:[\w.]+\.)?(?:assumeTrue\(\s*false\s*[,)]|assumeFalse\(\s*true\s*[,)]|abort\()/;
+const SET_UP = /^Before(Each|All|Class|Method|Test)?$/;
+/** JUnit 4 puts an assumption's message first. */
+const ABORTS = [
+  /^(?:[\w.]+\.)?assumeTrue\(\s*(?:"\s*",\s*)?false\s*[,)]/,
+  /^(?:[\w.]+\.)?assumeFalse\(\s*(?:"\s*",\s*)?true\s*[,)]/,
+  /^(?:[\w.]*Assumptions\.)?abort(?:<\w+>)?\(/,
+  /^throw\s+(?:new\s+)?[\w.]*(?:Skip|TestAborted|AssumptionViolated)Exception\b/,
+];
 const IMPORT = /^[ \t]*import\s+(?:static\s+)?([\w.]*?)\.(\w+|\*)(?:\s+as\s+(\w+))?[ \t]*(?:;|$)/gm;
 
 const has = (annotations: Annotation[], name: RegExp): boolean => annotations.some((item) => name.test(item.name));
@@ -38,6 +36,19 @@ function modifiersOf(node: Node): { annotations: Annotation[]; words: string[] }
   const parts = childrenOf(node, /^modifiers$/)[0]?.children.filter((part) => part !== null) ?? [];
   const annotations = [...strayAnnotations(node), ...parts.filter(({ type }) => type.endsWith('annotation'))];
   return { annotations: annotations.map(readAnnotation), words: parts.map(({ text }) => text) };
+}
+
+/** In Kotlin, a test is often a lambda after `= runTest` or `= runBlocking`. */
+function bodyOf(method: Node): Node | null | undefined {
+  const [own] = childrenOf(childrenOf(method, /^function_body$/)[0]);
+  if (!own) return method.childForFieldName('body');
+  if (/^run(?:Test|Blocking)\b/.test(own.text)) return own.descendantsOfType('lambda_literal')[0];
+  return own.type === 'block' ? own : undefined;
+}
+
+function alwaysAborts(body: Node | null | undefined): boolean {
+  if (!/assume|abort|throw/.test(body?.text ?? '')) return false;
+  return alwaysReached(body).some((statement) => ABORTS.some((call) => call.test(withoutStrings(statement))));
 }
 
 function basesOf(node: Node): string[] {
@@ -66,16 +77,16 @@ function readFile(root: Node, { file, text }: TestSource): Outline {
     const parameters = childrenOf(node, /^(formal|function_value)_parameters$/)[0];
     const bare = childrenOf(parameters).length === 0;
     if (bare || words.includes('override') || has(annotations, /^Override$|Test/)) owner?.members.push(name);
-    const block = isKotlin
-      ? childrenOf(childrenOf(node, /^function_body$/)[0], /^block$/)[0]
-      : node.childForFieldName('body');
-    const aborts = (): boolean => /assume|abort/.test(block?.text ?? '') && unconditional(block, ABORT) !== undefined;
-    if (owner && has(annotations, /^Before(Each|All|Class|Test)?$/) && aborts()) owner.mark = 'skip';
+    const body = bodyOf(node);
+    if (has(annotations, SET_UP))
+      owner?.setUps.push(...setUpOf(name, body?.text, alwaysAborts(body) ? 'skip' : undefined));
     const isJUnit3 = bare && name.startsWith('test') && owner?.bases.includes('junit.framework.TestCase');
     const isTest = has(annotations, TEST) || isJUnit3;
     const others = annotations.map((item) => item.name).filter((item) => !NO_TEST.test(item));
     if (!isTest && others.length === 0) return;
     const hidden = (words.includes('private') || words.includes('static')) && !has(annotations, /^Theory$/);
+    // Runners pass over a plain test that returns a value.
+    const returnsValue = !isKotlin && has(annotations, /^Test$/) && fieldText(node, 'type') !== 'void';
     const test = {
       groups: owner?.path ?? [],
       name,
@@ -87,7 +98,7 @@ function readFile(root: Node, { file, text }: TestSource): Outline {
       ),
       onlyIf: isTest ? undefined : others,
     };
-    const skipped = hidden || annotations.some(isDisabled) || aborts();
+    const skipped = hidden || returnsValue || annotations.some(isDisabled) || alwaysAborts(body);
     const mark = skipped ? 'skip' : has(annotations, /^ExpectedToFail$/) ? 'fails' : undefined;
     const family = annotations.some(
       (item) => (item.name !== 'Test' && TEST.test(item.name)) || /^dataProvider\b/.test(item.args),
@@ -112,6 +123,7 @@ function readFile(root: Node, { file, text }: TestSource): Outline {
         ({ name, args }) =>
           /^(ParameterizedClass|ClassTemplate)$/.test(name) || (name === 'RunWith' && args.includes('Parameter')),
       ),
+      setUps: [],
       members: [],
     };
     classes.push(own);

@@ -1,7 +1,8 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { TestMark } from '../../../model/test.js';
-import type { Draft } from '../classes/outline.js';
-import { childrenOf, draft, fieldText, linesOf, stringAfter } from '../classes/syntax.js';
+import { stringAfter } from '../classes/annotations.js';
+import { draft, type Draft } from '../classes/outline.js';
+import { childrenOf, fieldText, linesOf } from '../tree.js';
 import { markWithin } from './skips.js';
 
 interface Call {

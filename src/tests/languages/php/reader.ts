@@ -1,7 +1,8 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { lastName, type Draft, type Outline, type TestClass } from '../classes/outline.js';
-import { childrenOf, draft, fieldText, linesOf, readAnnotation, stringAfter } from '../classes/syntax.js';
+import { readAnnotation, stringAfter } from '../classes/annotations.js';
+import { draft, lastName, setUpOf, type Draft, type Outline, type TestClass } from '../classes/outline.js';
 import type { TreeReader } from '../language.js';
+import { childrenOf, fieldText, linesOf } from '../tree.js';
 import { pestTests } from './pest.js';
 import { markWithin } from './skips.js';
 
@@ -10,8 +11,9 @@ const dotted = (name: string): string => name.replace(/^\\/, '').replaceAll('\\'
 function readMethod(node: Node, owner: TestClass): Draft[] {
   const name = fieldText(node, 'name');
   owner.members.push(name);
-  const mark = markWithin(node.childForFieldName('body'));
-  if (/^setUp(BeforeClass)?$/.test(name)) owner.mark ??= mark;
+  const body = node.childForFieldName('body');
+  const mark = markWithin(body);
+  if (/^setUp(BeforeClass)?$/.test(name)) owner.setUps.push(...setUpOf(name, body?.text, mark));
   const attributes = childrenOf(node.childForFieldName('attributes'))
     .flatMap((group) => childrenOf(group))
     .map(readAnnotation);
@@ -55,7 +57,7 @@ function readFile(root: Node): Outline {
       .flatMap((clause) => childrenOf(clause, /name$/))
       .map(({ text }) => imports.get(text) ?? dotted(text));
     const runs = parent.length > 0 && childrenOf(node, /^abstract_modifier$/).length === 0;
-    const own: TestClass = { path: [fieldText(node, 'name')], namespace, bases, runs, members: [] };
+    const own: TestClass = { path: [fieldText(node, 'name')], namespace, bases, runs, setUps: [], members: [] };
     classes.push(own);
     for (const method of childrenOf(body, /^method_declaration$/)) declarations.push(...readMethod(method, own));
   }

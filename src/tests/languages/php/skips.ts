@@ -1,12 +1,16 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { TestMark } from '../../../model/test.js';
-import { unconditional } from '../classes/syntax.js';
+import { alwaysReached } from '../tree.js';
 
-const SKIP_CALL = /^(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(/;
+const SKIP_CALL = /^(?:return\s+)?(?:\$this->|test\(\)->|[\w\\]+::)markTest(?:Skipped|Incomplete)\(/;
 
 /** The mark that a body gives itself under no condition. */
 export function markWithin(body: Node | null | undefined): TestMark | undefined {
-  const call = body?.text.includes('markTest') ? unconditional(body, SKIP_CALL) : undefined;
+  if (!body?.text.includes('markTest')) return undefined;
+  // The body of an arrow function is its one expression.
+  const call = (body.type === 'compound_statement' ? alwaysReached(body) : [body.text]).find((text) =>
+    SKIP_CALL.test(text),
+  );
   if (call === undefined) return undefined;
-  return /^[^(]*Incomplete/.test(call) ? 'todo' : 'skip';
+  return call.includes('markTestIncomplete(') ? 'todo' : 'skip';
 }

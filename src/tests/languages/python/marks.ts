@@ -1,7 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { TestMark } from '../../../model/test.js';
 import { lastName, spellOut } from '../classes/outline.js';
-import { childrenOf, fieldText, unconditional } from '../classes/syntax.js';
+import { alwaysReached, childrenOf, fieldText } from '../tree.js';
 
 export interface Marks {
   mark?: TestMark;
@@ -18,7 +18,24 @@ export interface Names {
 const TRUE = /^(True|1)$/;
 const FALSE = /^(False|0|None)$/;
 const FAMILY = /(^|\.)(parametrize|parameterized(_class|\.expand)?|(named_)?parameters)$|^ddt\.(file_)?data$/;
-const SKIP_CALL = /^(?:raise\s+)?([\w.]+)/;
+const CALLED_OR_RAISED = /^(?:raise\s+([\w.]+)|([\w.]+)\s*\()/;
+
+function argumentOf(call: Node, index: number, keyword: string): Node | undefined {
+  const args = childrenOf(call.childForFieldName('arguments'));
+  const named = args.find((arg) => arg.type === 'keyword_argument' && fieldText(arg, 'name') === keyword);
+  return named?.childForFieldName('value') ?? args.filter(({ type }) => type !== 'keyword_argument')[index];
+}
+
+/** The mark that every row of a `parametrize` has. With no rows, pytest skips the test. */
+function markOfRows(rows: Node | undefined, names: Names, depth: number): TestMark | undefined {
+  if (rows?.type !== 'list' && rows?.type !== 'tuple') return undefined;
+  const marks = childrenOf(rows).map((row) => {
+    const own = argumentOf(row, -1, 'marks');
+    return own && marksOfOne(own, names, depth).mark;
+  });
+  if (marks.includes(undefined)) return undefined;
+  return marks.includes('fails') ? 'fails' : 'skip';
+}
 
 function marksOfOne(node: Node, names: Names, depth: number): Marks {
   if (/^(list|tuple|parenthesized_expression)$/.test(node.type)) return marksOf(childrenOf(node), names, depth);
@@ -26,15 +43,10 @@ function marksOfOne(node: Node, names: Names, depth: number): Marks {
   const value = names.values.get(callee);
   if (value && depth < 8) return marksOfOne(value, names, depth + 1);
   const name = spellOut(callee, names.imports);
-  const args = childrenOf(node.childForFieldName('arguments'));
-  const argument = (index: number, keyword: string): string | undefined => {
-    const named = args.find((arg) => arg.type === 'keyword_argument' && fieldText(arg, 'name') === keyword);
-    return named ? fieldText(named, 'value') : args.filter(({ type }) => type !== 'keyword_argument')[index]?.text;
-  };
-  const condition = argument(0, 'condition') ?? 'True';
+  const condition = argumentOf(node, 0, 'condition')?.text ?? 'True';
   if (FAMILY.test(name)) {
-    const isEmpty = /^(\[\s*\]|\(\s*\))$/.test(argument(1, 'argvalues') ?? '') && name.endsWith('parametrize');
-    return isEmpty ? { parameterised: true, mark: 'skip' } : { parameterised: true };
+    const rows = name.endsWith('parametrize') ? argumentOf(node, 1, 'argvalues') : undefined;
+    return { parameterised: true, mark: markOfRows(rows, names, depth) };
   }
   switch (lastName(name)) {
     case 'skip':
@@ -72,8 +84,12 @@ export function marksOf(expressions: Node[], names: Names, depth = 0): Marks {
 /** A call such as `pytest.skip()` that a body makes under no condition. */
 export function marksWithin(body: Node | null, { imports }: Names): Marks {
   if (!body || !/skip|xfail/i.test(body.text)) return {};
-  const statement = unconditional(body, /^(?:raise\s+[\w.]*SkipTest\b|(?:\w+\.)?(?:skip|skipTest|xfail)\s*\()/);
-  const name = spellOut(SKIP_CALL.exec(statement ?? '')?.[1] ?? '', imports);
-  if (name === 'pytest.xfail') return { mark: 'fails' };
-  return /^pytest\.skip$|[sS]kipTest$/.test(name) ? { mark: 'skip' } : {};
+  for (const statement of alwaysReached(body)) {
+    const [, raised, called = ''] = CALLED_OR_RAISED.exec(statement) ?? [];
+    const name = spellOut(raised ?? called, imports);
+    if (name === 'pytest.xfail') return { mark: 'fails' };
+    if (/^pytest\.skip(?:\.Exception)?$|skipTest$/.test(name) || (raised && name.endsWith('SkipTest')))
+      return { mark: 'skip' };
+  }
+  return {};
 }

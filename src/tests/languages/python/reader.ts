@@ -1,12 +1,13 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { spellOut, type Draft, type Outline, type TestClass } from '../classes/outline.js';
-import { childrenOf, draft, fieldText, linesOf } from '../classes/syntax.js';
+import { draft, setUpOf, spellOut, type Draft, type Outline, type SetUp, type TestClass } from '../classes/outline.js';
 import type { TestSource, TreeReader } from '../language.js';
+import { childrenOf, fieldText, linesOf } from '../tree.js';
 import { marksOf, marksWithin, merge, type Marks, type Names } from './marks.js';
 
 const COMPOUND = /^(block|ERROR|(if|try|with)_statement|(elif|else|except|finally)_clause)$/;
 const NEVER_TRUE = /^(False|0|(typing\.)?TYPE_CHECKING|__name__\s*==\s*.__main__.)$/;
 const SET_UP = /^(setUp|asyncSetUp|setUpClass|setUpModule|setup_(method|class|module))$/;
+const AUTOUSE = /\bautouse\s*=\s*True\b/;
 /** No runner collects from a module such as `tests/helpers.py` or `conftest.py`, though others may inherit from it. */
 const SUPPORT = /(^|\/)(conftest\.py|tests?\/(.*\/)?(?![^/]*(test|spec|check))[^/]*)$/i;
 
@@ -55,19 +56,26 @@ function importsOf(statements: Statement[]): Map<string, string> {
 
 const nameOf = ({ node }: Statement): string => fieldText(node, node.type === 'assignment' ? 'left' : 'name');
 
-/** What holds for all the tests of a module or class. */
+/** What the `pytestmark` of a module or class says. */
 function marksOfScope(statements: Statement[], names: Names): Marks {
   const marks = valuesOf(statements.filter(({ branch }) => branch.parent?.type !== 'if_statement')).get('pytestmark');
-  const hooks = statements.filter((item) => SET_UP.test(nameOf(item)));
-  const skips = hooks.map(({ node }) => marksWithin(node.childForFieldName('body'), names));
-  return merge(marksOf(marks ? [marks] : [], names), ...skips);
+  return marksOf(marks ? [marks] : [], names);
+}
+
+function setUpsOf(statements: Statement[], names: Names): SetUp[] {
+  return statements
+    .filter((item) => SET_UP.test(nameOf(item)) || item.decorators.some(({ text }) => AUTOUSE.test(text)))
+    .flatMap((item) => {
+      const body = item.node.childForFieldName('body');
+      return setUpOf(nameOf(item), body?.text, marksWithin(body, names).mark);
+    });
 }
 
 function readModule(root: Node, { file }: TestSource): Outline {
   const top = statementsOf(root);
   const names: Names = { imports: importsOf(top), values: valuesOf(top) };
   const namespace = file.replace(/\.py$/, '').replaceAll('/', '.');
-  const module = merge(marksOfScope(top, names), marksWithin(root, names));
+  const module = merge(marksOfScope(top, names), marksWithin(root, names), ...setUpsOf(top, names));
   const collected = !SUPPORT.test(file) && names.values.get('__test__')?.text !== 'False';
   const declarations: Draft[] = [];
   const classes: TestClass[] = [];
@@ -102,19 +110,18 @@ function readModule(root: Node, { file }: TestSource): Outline {
       ({ text }) => spellOut(text.replace(/\[.*/s, ''), names.imports),
     );
     const { mark, parameterised } = merge(marksOf(decorators, names), marksOfScope(statements, names), module);
-    const inner = groups.length > 0;
-    if (!dead) classes.push({ path, namespace, bases, runs, inner, mark, parameterised, members });
+    const [inner, setUps] = [groups.length > 0, setUpsOf(statements, names)];
+    if (!dead) classes.push({ path, namespace, bases, runs, inner, mark, setUps, parameterised, members });
     readScope(statements, path, dead);
   }
 
   function readScope(statements: Statement[], groups: string[], inherited: boolean): void {
     // A later definition replaces an earlier one, unless they stand in different branches.
     const keyOf = (item: Statement): string => `${item.branch.id} ${nameOf(item)}`;
-    const last = new Map(
-      statements.filter(({ node }) => node.type.endsWith('_definition')).map((item) => [keyOf(item), item]),
-    );
+    const definitions = statements.filter(({ node }) => node.type.endsWith('_definition'));
+    const last = new Map(definitions.map((item) => [keyOf(item), item]));
     const values = valuesOf(statements);
-    for (const item of statements.filter(({ node }) => node.type.endsWith('_definition'))) {
+    for (const item of definitions) {
       const name = nameOf(item);
       const withdrawn = values.get(`${name}.__test__`)?.text === 'False' || values.get(name)?.text === 'None';
       const dead = inherited || item.dead || withdrawn || last.get(keyOf(item)) !== item;

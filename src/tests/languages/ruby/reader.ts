@@ -1,8 +1,9 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Declaration, TestMark } from '../../../model/test.js';
 import type { TreeReader } from '../language.js';
-import { markInBody, markInHooks, markOfCall } from './marks.js';
-import { argumentsOf, calledName, parts, placeholder, statementsOf, titleOf } from './syntax.js';
+import { childrenOf, fieldText, linesOf } from '../tree.js';
+import { hiddenMethods, isDeadBranch, markInBody, markInHooks, markOfCall } from './marks.js';
+import { argumentsOf, calledName, placeholder, statementsOf, titleOf } from './syntax.js';
 
 const GROUP = /^(?:[xf]?(?:describe|context|feature)|example_group)$/;
 const SHARED = /^shared_(?:examples(?:_for)?|context)$/;
@@ -13,6 +14,8 @@ interface Scope {
   groups: string[];
   modules: string[];
   mark?: TestMark;
+  /** It is never defined, or the runner does not see it. */
+  off?: boolean;
   /** Within shared examples or a module, whose includers' titles a runner prints. */
   shared?: boolean;
   /** Within a class that inherits nothing, which minitest does not run. */
@@ -22,12 +25,11 @@ interface Scope {
 }
 
 function declare(node: Node, name: string, scope: Scope, own?: TestMark, alias?: string): Declaration {
-  const mark = own ?? scope.mark;
+  const mark = scope.off ? 'skip' : (own ?? scope.mark);
   return {
     groups: scope.groups,
     name,
-    line: node.startPosition.row + 1,
-    endLine: node.endPosition.row + 1,
+    ...linesOf(node),
     ...(mark && { mark }),
     ...([...scope.groups, name].some((title) => title.includes('${')) && { parameterised: true }),
     ...(scope.modules.length > 0 && { namespace: scope.modules.join('.') }),
@@ -60,10 +62,10 @@ function testsOfCall(call: Node, scope: Scope): Declaration[] | undefined {
 }
 
 function testsOf(node: Node, scope: Scope): Declaration[] {
-  const name = node.childForFieldName('name')?.text ?? '';
+  const name = fieldText(node, 'name');
   if (node.type === 'method') {
     const runs =
-      name.startsWith('test_') && !scope.plainClass && parts(node.childForFieldName('parameters')).length === 0;
+      name.startsWith('test_') && !scope.plainClass && childrenOf(node.childForFieldName('parameters')).length === 0;
     return runs && scope.groups.length + scope.modules.length > 0 ? [declare(node, name, scope, markInBody(node))] : [];
   }
   if (node.type === 'singleton_class') return [];
@@ -82,15 +84,15 @@ function testsOf(node: Node, scope: Scope): Declaration[] {
     const title = first ? titleOf(first) : '';
     return title.startsWith('test_') ? [declare(node, title, scope, markInBody(node.childForFieldName('block')))] : [];
   }
-  const isDead = node.type === 'then' && node.parent?.type === 'if' && parts(node.parent)[0]?.type === 'false';
-  return (
-    (node.type === 'call' ? testsOfCall(node, scope) : undefined) ??
-    testsIn(node, isDead ? { ...scope, mark: 'skip' } : scope)
-  );
+  return (node.type === 'call' ? testsOfCall(node, scope) : undefined) ?? testsIn(node, scope);
 }
 
 function testsIn(node: Node, scope: Scope): Declaration[] {
-  return parts(node).flatMap((child) => testsOf(child, scope));
+  const children = childrenOf(node);
+  const hidden = node.type === 'body_statement' ? hiddenMethods(children) : undefined;
+  return children.flatMap((child) =>
+    testsOf(child, hidden?.has(child) || isDeadBranch(child, node) ? { ...scope, off: true } : scope),
+  );
 }
 
 export const reader: TreeReader = {

@@ -1,13 +1,9 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { unescapeLiteral } from '../escapes.js';
+import { childrenOf } from '../tree.js';
 
-/** The named children without comments. A body's are its statements. */
-export function parts(node: Node | null | undefined): Node[] {
-  return (node?.namedChildren ?? []).flatMap((child) => (child && child.type !== 'comment' ? [child] : []));
-}
-
-export const statementsOf = (node: Node | null): Node[] => parts(node?.childForFieldName('body'));
-export const argumentsOf = (call: Node): Node[] => parts(call.childForFieldName('arguments'));
+export const statementsOf = (node: Node | null): Node[] => childrenOf(node?.childForFieldName('body'));
+export const argumentsOf = (call: Node): Node[] => childrenOf(call.childForFieldName('arguments'));
 
 /** The method that a node calls on nothing, or on `RSpec`. */
 export function calledName(node: Node): string {
@@ -23,9 +19,9 @@ export function titleOf(node: Node): string {
   if (/^(?:constant|scope_resolution)$/.test(node.type)) return node.text.replace(/^::/, '');
   if (node.type === 'simple_symbol') return node.text.slice(1);
   const isSum = node.type === 'binary' && node.childForFieldName('operator')?.text === '+';
-  if (node.type === 'chained_string' || isSum) return parts(node).map(titleOf).join('');
+  if (node.type === 'chained_string' || isSum) return childrenOf(node).map(titleOf).join('');
   if (node.type !== 'string' && node.type !== 'delimited_symbol') return placeholder(node.text);
-  const pieces = parts(node).map(({ type, text }) => {
+  const pieces = childrenOf(node).map(({ type, text }) => {
     if (type === 'interpolation') return placeholder(text.replace(/^#\{?|\}$/g, ''));
     return type === 'escape_sequence' ? unescapeLiteral(text) : text.replace(/\\(['\\])/g, '$1');
   });

@@ -2,6 +2,9 @@ import type { Declaration } from '../../../model/test.js';
 
 const TEST = /^(?:\w*::)*(?:test|wasm_bindgen_test|quickcheck|proptest)(?:$|\()|^cfg_attr\(.*,(?:\w+::)*test[,()]/;
 const FAMILY = /^(?:\w*::)*(?:rstest|test_case|test_matrix)(?:$|\()/;
+/** What is never true in a test build, and the names that people give to an option that nobody sets. */
+const NEVER = String.raw`(?:any\(\)|not\(all\(\)\)|not\(test\)|false|FALSE|never|ignore|disabled)`;
+const NEVER_COMPILED = new RegExp(String.raw`^cfg\((?:${NEVER}|all\((?:[^()]*,)?${NEVER}(?:,.*)?\))\)$`);
 
 /** An attribute without its brackets, its white space and the content of its strings. */
 export function attributeOf(source: string): string {
@@ -9,7 +12,7 @@ export function attributeOf(source: string): string {
 }
 
 export function isNeverCompiled(attributes: string[]): boolean {
-  return attributes.some((attribute) => /^cfg\((?:any\(\)|false|FALSE|not\(test\))\)$/.test(attribute));
+  return attributes.some((attribute) => NEVER_COMPILED.test(attribute));
 }
 
 /** What a function's attributes make of it. Undefined if it is no test. */

@@ -8,7 +8,7 @@ const RUST_WORD =
 /** The code blocks that rustdoc takes from the comments of one item. */
 export function doctests(comments: Node[], name: string, off: boolean): Declaration[] {
   const found: Declaration[] = [];
-  let open: { fence: string; test?: Declaration } | undefined;
+  let open: { fence: string; test: Declaration } | undefined;
   for (const comment of comments) {
     for (const [offset, text] of comment.text.split('\n').entries()) {
       const [, fence, info = ''] = /^\s*(?:\/[/*][/*!]|\*)?\s*(`{3,}(?!.*`)|~{3,})(.*)/.exec(text) ?? [];
@@ -21,7 +21,7 @@ export function doctests(comments: Node[], name: string, off: boolean): Declarat
         open = { fence, test };
         if (words.includes('rust') || words.every((word) => RUST_WORD.test(word))) found.push(test);
       } else if (fence.startsWith(open.fence) && words.length === 0) {
-        if (open.test) open.test.endLine = line;
+        open.test.endLine = line;
         open = undefined;
       }
     }

@@ -49,9 +49,11 @@ export const reader: TextReader = {
       attribute = undefined;
       if (brace === -1) break;
       const end = closerOf(brace);
+      const modifiers = code.slice(code.lastIndexOf('\n', index) + 1, index);
       if (kind === 'protocol' || kind === 'func') resume = end;
       if (kind !== 'func') {
-        const mayBeCase = kind === 'extension' || (kind === 'class' && code.slice(after, brace).includes(':'));
+        const inherits = kind === 'class' && code.slice(after, brace).includes(':');
+        const mayBeCase = inherits || (kind === 'extension' && !modifiers.includes('private'));
         types.push({ end, groups: [...groups, ...name.split('.')], mark: disabled ?? outer?.mark, mayBeCase });
         if (disabled) marksOfTypes.set([...groups, name].join('.'), disabled);
         continue;
@@ -59,7 +61,6 @@ export const reader: TextReader = {
 
       const mark = disabled ?? markIn(code.slice(brace + 1, end)) ?? outer?.mark;
       if (mark === 'skip' && /^setUp(?:WithError)?$/.test(name)) marksOfTypes.set(groups.join('.'), mark);
-      const modifiers = code.slice(code.lastIndexOf('\n', index) + 1, index);
       const isPlain =
         /^\s*\(\s*\)[\s\w]*$/.test(code.slice(after, brace)) && !/private|static|class\s+$/.test(modifiers);
       if (own?.macro !== 'Test' && !(outer?.mayBeCase && name.startsWith('test') && isPlain)) continue;
@@ -75,7 +76,8 @@ export const reader: TextReader = {
     }
     // A type's mark also holds for the tests above its setUp, and in its extensions.
     return found.map((test) => {
-      const mark = marksOfTypes.get(test.groups.join('.'));
+      const around = test.groups.map((_, depth) => test.groups.slice(0, depth + 1).join('.'));
+      const mark = around.map((type) => marksOfTypes.get(type)).find(Boolean);
       return mark ? { ...test, mark } : test;
     });
   },
