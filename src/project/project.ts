@@ -8,6 +8,7 @@ import { InputError } from '../model/input-error.js';
 import { didYouMean } from '../model/phrases.js';
 import { configSchema, type Config, type SpecConfig } from './config.js';
 import { CONFIG_FILE, pinFolder } from './layout.js';
+import { withForwardSlashes } from './slashes.js';
 
 export interface Spec extends SpecConfig {
   name: string;
@@ -40,7 +41,7 @@ function sourceProblem({ repo, ref, path, dir }: SpecConfig): string | undefined
 
 /** The project that `configText` describes, whether or not that text is on disk yet. */
 export function projectFrom(root: string, configText: string): Project {
-  const config = parseDataFile(configText, CONFIG_FILE, configSchema);
+  const config = withForwardSlashes(parseDataFile(configText, CONFIG_FILE, configSchema));
   const repeated = repeatedKey(parseTree(configText, CONFIG_FILE));
   if (repeated) {
     const { line, column } = repeated.loc.start;
@@ -56,7 +57,7 @@ export function projectFrom(root: string, configText: string): Project {
         remedy: 'Give it either repo and ref, or dir for pages in this repository.',
       });
     }
-    const dir = spec.dir?.replaceAll('\\', '/').replace(/(.)\/+$/, '$1');
+    const dir = spec.dir?.replace(/(.)\/+$/, '$1');
     return { ...spec, name, location: dir === undefined ? pinFolder(name) : asOnDisk(root, dir) };
   });
   return { root, config, specs, cache: openCache(root) };

@@ -16,9 +16,11 @@ async function suiteFolders(from: string, folders: string[]): Promise<string[]> 
 }
 
 export async function pathsOf({ glob, from }: ResultSource): Promise<string[]> {
-  if (existsSync(resolve(from, glob))) return [resolve(from, glob)];
+  // A Windows folder is often joined to a glob with slashes. There, only a backslash before a bracket is an escape.
+  const pattern = glob.replace(glob.includes('/') ? /\\(?![[\](){}])/g : /\\/g, '/');
+  const named = [glob, pattern].map((path) => resolve(from, path)).find((path) => existsSync(path));
+  if (named) return [named];
   const { globSync } = await import('tinyglobby');
-  const pattern = glob.includes('/') ? glob : glob.replaceAll('\\', '/');
   const matches = globSync(pattern, {
     cwd: from,
     onlyFiles: false,

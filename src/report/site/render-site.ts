@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { historyOf } from '../../changes/history.js';
 import { packageFile } from '../../files/package.js';
+import { normaliseLineEnds } from '../../files/read.js';
 import { gradeMatrix } from '../../grade/grade-matrix.js';
 import { InputError } from '../../model/input-error.js';
 import type { Matrix } from '../../model/matrix.js';
@@ -52,7 +53,7 @@ function licenceText(root: string, folder: string): string | undefined {
     files
       .map(({ name }) => name)
       .sort()
-      .map((name) => readFileSync(resolve(path, name), 'utf8'))
+      .map((name) => normaliseLineEnds(readFileSync(resolve(path, name), 'utf8')))
       .join('\n\n') || undefined
   );
 }

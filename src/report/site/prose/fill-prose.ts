@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { extname, resolve, sep } from 'node:path';
+import { decodeText, normaliseLineEnds } from '../../../files/read.js';
 import { markup, type Markup } from '../html.js';
 import type { Part } from './writer.js';
 
@@ -30,7 +32,10 @@ function embedded(source: string, { folder, within }: Holes): string | undefined
     const type = IMAGE_TYPES[extname(path).toLowerCase()];
     if (!type || !path.startsWith(realpathSync(within) + sep) || statSync(path).size > MAX_IMAGE_BYTES)
       return undefined;
-    return `data:image/${type};base64,${readFileSync(path, 'base64')}`;
+    const bytes = readFileSync(path);
+    // An SVG is text, so git may have changed its line ends.
+    const plain = type === 'svg+xml' && isUtf8(bytes) ? normaliseLineEnds(decodeText(bytes, path)) : bytes;
+    return `data:image/${type};base64,${Buffer.from(plain).toString('base64')}`;
   } catch {
     return undefined;
   }
