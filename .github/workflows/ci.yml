@@ -44,3 +44,38 @@ jobs:
         run: node dist/bin/spec-matrix.cjs --check
       - name: The installed package does the main job
         run: npm run test:package
+
+  elsewhere:
+    name: ${{ matrix.os }}, Node ${{ matrix.node }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-latest, node: 22 }
+          - { os: ubuntu-latest, node: 24 }
+          - { os: windows-latest, node: 20 }
+          - { os: windows-latest, node: 24 }
+          - { os: macos-latest, node: 22 }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: ${{ matrix.node }}
+          cache: npm
+      - run: npm ci
+      - run: npm test
+      - name: The committed files are what this system generates
+        run: |
+          node dist/bin/extract-requirements.cjs --check
+          node dist/bin/spec-matrix.cjs --check
+      - name: The action runs here
+        uses: ./
+      - name: The installed package does the main job
+        run: npm run test:package

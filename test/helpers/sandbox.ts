@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -27,8 +28,10 @@ export async function runIn(cwd, argv, { executable = 'spec-matrix', ...io } = {
 
 /** A temporary folder with these files, removed when the test ends. An object is written as JSON. */
 export function sandbox(files = {}) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'spec-matrix-')));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  // As git and child processes spell it: with no link, as macOS has, and no short name, as Windows has.
+  const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'spec-matrix-')));
+  // Windows holds a folder for a moment after a process in it has ended.
+  onTestFinished(() => rm(root, { recursive: true, force: true, maxRetries: 10 }));
   const box = {
     root,
     path: (file) => join(root, file),
