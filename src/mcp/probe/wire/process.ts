@@ -7,12 +7,19 @@ import type { Target } from './wire.js';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const running = new Set<ChildProcessWithoutNullStreams>();
 
+/** Windows has no groups, and soon gives the number of a process that has ended to another. */
+function killTree(child: ChildProcessWithoutNullStreams): void {
+  if (child.exitCode !== null || child.signalCode !== null) return;
+  spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true });
+  child.kill();
+}
+
 /** The whole group, since a launcher such as npx leaves the server as its child. */
-function signalGroup({ pid }: ChildProcessWithoutNullStreams, signal: NodeJS.Signals): void {
+function signalGroup(child: ChildProcessWithoutNullStreams, signal: NodeJS.Signals): void {
   try {
-    if (pid === undefined) return;
-    if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
-    else process.kill(-pid, signal);
+    if (child.pid === undefined) return;
+    if (process.platform === 'win32') killTree(child);
+    else process.kill(-child.pid, signal);
   } catch {
     // It has already ended.
   }
