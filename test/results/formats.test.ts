@@ -141,7 +141,7 @@ describe('XML', () => {
     const [{ message }] = await read(
       suite(`<testcase name="a"><failure>\x1b[31m${'x'.repeat(500_000)}</failure></testcase>`),
     );
-    expect(message).toBe(`${'x'.repeat(4000)}…`);
+    expect(message).toBe(`${'x'.repeat(3999)}…`);
   });
 
   it('gives the property covers as clauses', async () => {

@@ -1,5 +1,6 @@
 import { withoutColours, type Source } from '../../files/stream.js';
 import { InputError } from '../../model/input-error.js';
+import { shorten } from '../../model/phrases.js';
 import type { Result } from '../../model/result.js';
 
 /** What the module of each format exports. */
@@ -13,10 +14,8 @@ export const SCRIPT_FILE = /^\S.*\.[cm]?[jt]sx?$/;
 /** A slice would keep its whole chunk of the file in memory. */
 export const detached = (text: string): string => ` ${text}`.slice(1);
 
-function shortened(message: string): string {
-  const text = withoutColours(message).replaceAll('\r\n', '\n').trim();
-  return text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE).replace(/[\ud800-\udbff]$/, '')}…` : text;
-}
+const shortened = (message: string): string =>
+  shorten(withoutColours(message).replaceAll('\r\n', '\n').trim(), MAX_MESSAGE);
 
 /** A copy without empty fields, and with a short, plain message. */
 export function tidy<Item extends Result>(result: Item): Item {

@@ -17,7 +17,9 @@ function resultOf(test: Fields, file: string | undefined): Result {
   const failures = [...textsOf(test.failureMessages), ...textsOf(test.retryReasons)];
   // Vitest keeps the failures of earlier attempts; Jest counts the attempts.
   const retried = failures.length > 0 || (numberOf(test.invocations) ?? 1) > 1;
-  const pass = test.failing === true ? 'expected-failure' : retried ? 'flaky' : 'passed';
+  // Vitest shows `test.fails` only where a set-up file copies it into `meta`.
+  const expectsFailure = test.failing === true || fieldsOf(test.meta).fails === true;
+  const pass = expectsFailure ? 'expected-failure' : retried ? 'flaky' : 'passed';
   return tidy({
     name: textOf(test.title) ?? '',
     groups: textsOf(test.ancestorTitles),

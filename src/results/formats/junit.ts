@@ -1,9 +1,9 @@
 import type { Source } from '../../files/stream.js';
 import { walkXml, type XmlElement } from '../../files/xml.js';
-import { InputError } from '../../model/input-error.js';
 import type { Result } from '../../model/result.js';
 import { onlyListing, tidy } from './format.js';
 import { messageOf, resultOf } from './junit-case.js';
+import { doubtfulParents, readCount, type Counts } from './junit-node.js';
 
 /** GoogleTest's listing is its report without the attributes that a run adds. */
 function isListed({ attributes, parent }: XmlElement): boolean {
@@ -13,22 +13,10 @@ function isListed({ attributes, parent }: XmlElement): boolean {
   );
 }
 
-/** node:test writes a test with subtests as a suite, and drops its own failure. Only the closing count shows it. */
-function refuseHiddenFailures({ file }: Source, results: Result[], counted: number): void {
-  const failed = results.filter(({ outcome }) => outcome === 'failed');
-  const parents = failed.flatMap(({ groups = [] }) => groups.map((_, index) => groups.slice(0, index + 1).join('\0')));
-  if (counted <= failed.length + new Set(parents).size) return;
-  throw new InputError('This report counts more failures than it shows: a test failed outside its subtests.', {
-    file,
-    line: 1,
-    remedy: 'Write the report with --test-reporter=tap, which names that test.',
-  });
-}
-
 export function read(source: Source): Result[] {
   const results: Result[] = [];
   let children: XmlElement[] = [];
-  let counted = 0;
+  const counts: Counts = new Map();
 
   function add(result: Result): void {
     const last = results.at(-1);
@@ -54,10 +42,7 @@ export function read(source: Source): Result[] {
         );
       }
     },
-    comment(text) {
-      counted += Number(/^ (?:fail|cancelled) (\d+) $/.exec(text)?.[1] ?? 0);
-    },
+    comment: (text) => readCount(counts, text),
   });
-  refuseHiddenFailures(source, results, counted);
-  return results;
+  return results.concat(doubtfulParents(source, results, counts));
 }
