@@ -1,12 +1,12 @@
 import { plural } from '../../model/phrases.js';
 import { markdownUrl } from '../markdown/escape.js';
+import { inlineCode, inlineDiff, inlineProse, inlineText } from '../markdown/inline.js';
 import type { SpecChanges } from './change-report.js';
 import { tasksOf, titleOf, totalsLine } from './headlines.js';
-import { inlineCode, inlineDiff, inlineProse, inlineText } from './inline-markdown.js';
 import { byPage, partsOf, restOf, type Detail, type Item, type Part } from './outline.js';
 
 /** GitHub refuses a description or a comment of more than 65,536 characters. */
-export const PULL_REQUEST_LIMIT = 65_000;
+const PULL_REQUEST_LIMIT = 65_000;
 
 /** How the room is shared when not all fits. */
 const SHARES: Record<Part['weight'], number> = { urgent: 20, normal: 2, folded: 1 };

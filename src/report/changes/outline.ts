@@ -1,7 +1,7 @@
 import type { DiffPart } from '../../changes/word-diff.js';
 import { groupBy } from '../../model/collections.js';
 import { plural, shorten } from '../../model/phrases.js';
-import { STRENGTH } from '../../model/requirement.js';
+import { isMust, STRENGTH } from '../../model/requirement.js';
 import { wordingOf } from '../../model/wording.js';
 import type { Absorbed, Edited, Mapped, Present, Quoted, Reworded, SpecChanges } from './change-report.js';
 
@@ -157,7 +157,7 @@ function movedItems({ moved }: SpecChanges): Item[] {
 export function partsOf(changes: SpecChanges): Part[] {
   const { newMusts, reworded, contextChanged, removed, absorbed, otherNew, moved, open } = changes;
   const strengthened = reworded.filter((change) => change.strengthened);
-  const absorbedMusts = absorbed.filter(({ level }) => STRENGTH[level] === STRENGTH.MUST).length;
+  const absorbedMusts = absorbed.filter(({ level }) => isMust(level)).length;
   const part = (title: string, weight: Part['weight'], items: Item[], advice?: string | false): Part => {
     return { title, weight, items, count: items.length, advice: advice || undefined };
   };

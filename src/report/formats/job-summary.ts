@@ -7,7 +7,7 @@ import { LEVELS } from '../../model/requirement.js';
 import type { SpecChanges } from '../changes/change-report.js';
 import { changesAsMarkdown } from '../changes/markdown.js';
 import { scoresAsMarkdown } from '../grade/markdown.js';
-import { markdownProse, markdownText } from '../markdown/escape.js';
+import { inlineProse, inlineText } from '../markdown/inline.js';
 import type { CoverageChange } from './coverage-change.js';
 
 /** What changed against the base branch, or why that is not known. */
@@ -42,15 +42,15 @@ function totalsTable({ summary }: Matrix): string {
 }
 
 function baseSection(against: AgainstBase): string[] {
-  const heading = `### Against ${markdownText(against.base)}\n`;
-  if ('unknown' in against) return [heading, `Not compared: ${markdownProse(against.unknown)}\n`];
+  const heading = `### Against ${inlineText(against.base)}\n`;
+  if ('unknown' in against) return [heading, `Not compared: ${inlineProse(against.unknown)}\n`];
   const { gained, lost, excused } = against.coverage;
   const rows = (title: string, some: MatrixRequirement[]): string[] =>
     some.length === 0
       ? []
       : [
           `#### ${title} (${some.length})\n`,
-          list(some, ({ id, level, status, text }) => `\`${id}\` **${level}**, now ${status}: ${markdownProse(text)}`),
+          list(some, ({ id, level, status, text }) => `\`${id}\` **${level}**, now ${status}: ${inlineProse(text)}`),
         ];
   const changes = [
     ...rows('Coverage lost', lost),
@@ -69,10 +69,10 @@ export function jobSummary(matrix: Matrix, against?: AgainstBase): string {
   const outcome = summary.errors > 0 ? `the check failed with ${plural(summary.errors, 'error')}` : 'the check passed';
   const kinds = [...groupBy(findings, ({ code }) => code)].flatMap(([code, some]) => [
     `#### \`${code}\` (${some.length})\n`,
-    list(some, ({ message }) => markdownProse(message)),
+    list(some, ({ message }) => inlineProse(message)),
   ]);
   return [
-    `## ${markdownText(title)}: ${outcome}\n`,
+    `## ${inlineText(title)}: ${outcome}\n`,
     scoresAsMarkdown(gradeMatrix(matrix)),
     totalsTable(matrix),
     ...(kinds.length > 0 ? ['### Findings\n', ...kinds] : []),

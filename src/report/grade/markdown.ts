@@ -1,7 +1,8 @@
 import type { FixPack } from '../../grade/fix-packs.js';
 import type { Scores } from '../../grade/grade.js';
 import type { Grade } from '../../grade/grade-matrix.js';
-import { markdownProse, markdownText, markdownUrl } from '../markdown/escape.js';
+import { markdownUrl } from '../markdown/escape.js';
+import { inlineProse, inlineText } from '../markdown/inline.js';
 import { webAddress } from '../presentation.js';
 import {
   apartText,
@@ -30,14 +31,16 @@ export function packAsMarkdown(pack: FixPack, scores: Scores): string {
   const items = pack.items.map(({ id, level, text, url, problems }) => {
     const address = webAddress(url);
     const name = id && (address ? `[\`${id}\`](${markdownUrl(address)})` : `\`${id}\``);
-    return `- [ ] ${name ? `${name} **${level}** ` : ''}${markdownProse(text)}\n${problems.map((problem) => `  - ${markdownProse(problem)}\n`).join('')}`;
+    const details = problems.map((problem) => `  - ${inlineProse(problem)}\n`);
+    return `- [ ] ${name ? `${name} **${level}** ` : ''}${inlineProse(text)}\n${details.join('')}`;
   });
-  return `## ${markdownText(pack.title)}\n\n${sizeText(pack)}; ${gainText(pack)} points of maturity${claimed(scores)}. ${markdownProse(pack.advice)}\n\n${items.join('')}`;
+  const worth = `${sizeText(pack)}; ${gainText(pack)} points of maturity${claimed(scores)}.`;
+  return `## ${inlineText(pack.title)}\n\n${worth} ${inlineProse(pack.advice)}\n\n${items.join('')}`;
 }
 
 export function gradeAsMarkdown(grade: Grade): string {
   return [
-    `# Grade of ${markdownText(grade.title)}\n`,
+    `# Grade of ${inlineText(grade.title)}\n`,
     scoresAsMarkdown(grade),
     ...grade.fixPacks.map((pack) => packAsMarkdown(pack, grade)),
   ].join('\n');

@@ -1,6 +1,7 @@
+// Text outside a table, in Markdown that is meant for a pull request, an issue or a job summary.
 import type { DiffPart } from '../../changes/word-diff.js';
 import { splitCodeSpans } from '../code-spans.js';
-import { markdownProse, markdownText } from '../markdown/escape.js';
+import { markdownProse, markdownText } from './escape.js';
 
 /** In a pull request, "@name" would notify someone and "#12" would link an issue. A word joiner stops both. */
 export function inlineText(text: string): string {
