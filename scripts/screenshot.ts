@@ -1,16 +1,13 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { packageFile } from '../src/files/package.js';
+import { findChromium } from './chromium.js';
 
 const matrix = packageFile('matrix-site/matrix.html');
 if (!existsSync(matrix)) throw new Error('There is no site to take a picture of. Run `npm run site` first.');
 
-const onPath = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
+const browser = await chromium.launch({ executablePath: findChromium() });
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, colorScheme: 'light' });
   await page.goto(pathToFileURL(matrix).href);

@@ -18,7 +18,10 @@ export function narrowList(search: HTMLInputElement): void {
     let shown = 0;
     for (const { group, items } of groups) {
       const before = shown;
-      for (const { item, text } of items) shown += Number(!(item.hidden = !words.every((word) => text.includes(word))));
+      for (const { item, text } of items) {
+        item.hidden = !words.every((word) => text.includes(word));
+        if (!item.hidden) shown++;
+      }
       group.hidden = shown === before;
     }
     if (search.nextElementSibling) search.nextElementSibling.textContent = words.length > 0 ? `${shown} found` : '';

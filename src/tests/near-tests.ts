@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { compareText } from '../model/collections.js';
 import type { Test } from '../model/test.js';
-import { foldPath, pathCuts, SEPARATOR } from './reference.js';
+import { foldPath, pathCuts, PLACEHOLDER, SEPARATOR } from './reference.js';
 import { lookupBy, type TestIndex } from './test-index.js';
 
 const SUGGESTIONS = 3;
@@ -35,8 +35,6 @@ function likeness(a: string, b: string, least = 0): number {
   if (short.length >= 4 && long.includes(short)) return Math.max(share, 0.6 + share / 4);
   return share < least ? 0 : 1 - distance(a, b) / (long.length || 1);
 }
-
-const PLACEHOLDER = /\$\{[^}]*\}|\$[\w.]+|%[a-z#$]/;
 
 /** Whether `name` could be what a runner prints for one case of the template. */
 function isCaseOf(name: string, template: string): boolean {

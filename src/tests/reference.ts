@@ -3,6 +3,8 @@ import { groupBy } from '../model/collections.js';
 import type { Declaration, Test } from '../model/test.js';
 
 export const SEPARATOR = ' > ';
+/** What a runner fills in within the title of a parameterised test: `${name}`, `#{name}`, `$field` or `%s`. */
+export const PLACEHOLDER = /[$#]\{[^}]*\}|\$[\w.]+|%[a-z#$]/;
 
 /** `file > group > name`, before any ordinal. A line break in a title becomes a space: a reference is one line. */
 export function plainReference(file: string, { groups, name }: Declaration): string {

@@ -5,7 +5,7 @@ import { printedMatches } from './printed-reference.js';
 import { cuts, foldTitle, plainReference, SEPARATOR } from './reference.js';
 import { lookupBy, type TestIndex } from './test-index.js';
 
-export { indexTests, type TestIndex } from './test-index.js';
+export { indexTests } from './test-index.js';
 
 export type Resolution =
   { kind: 'found'; test: Test } | { kind: 'ambiguous'; candidates: Test[] } | { kind: 'missing'; suggestions: Test[] };

@@ -1,18 +1,11 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { findChromium } from '../../scripts/chromium.js';
 import { runIn } from '../helpers/sandbox.js';
-
-function findChromium() {
-  const found = ['google-chrome', 'chromium', 'chromium-browser', 'chrome.exe']
-    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-    .find((path) => existsSync(path));
-  if (!found && !process.env.CHROMIUM) throw new Error('These tests need chromium on PATH, or its path in CHROMIUM.');
-  return process.env.CHROMIUM ?? found;
-}
 
 /** A project for all the tests of a file, and a browser. `fill` writes it and builds its site. */
 export function siteInBrowser(fill) {

@@ -49,22 +49,21 @@ function rankOf(row: Row, column: string): number {
 /** For each value of each facet, how many rows choosing it would add. */
 export type Counts = Record<Facet, Map<string, number>>;
 
+/** The facets whose counts include a row that misses these: those in which one more choice would show it. */
+function facetsCounting(missed: Facet[]): readonly Facet[] {
+  if (missed.length === 0) return FACETS;
+  // Run and verdict depend on each other, so either may bring back a row that both keep out.
+  if (missed.every((facet) => facet === 'run' || facet === 'verdict')) return ['run', 'verdict'];
+  return missed.length === 1 ? missed : [];
+}
+
 export function select(all: Row[], { query, filter, sort }: View): { rows: Row[]; counts: Counts } {
   const words = wordsOf(query);
   const counts = Object.fromEntries(FACETS.map((facet) => [facet, new Map<string, number>()])) as Counts;
   const rows = all.filter((row) => {
     if (!words.every((word) => searchText(row).includes(word))) return false;
     const missed = missedFacets(row, filter);
-    // Run and verdict depend on each other, so either may bring back a row that both keep out.
-    const linked = missed.length > 0 && missed.every((facet) => facet === 'run' || facet === 'verdict');
-    const counted = linked
-      ? (['run', 'verdict'] as const)
-      : missed.length === 0
-        ? FACETS
-        : missed.length === 1
-          ? missed
-          : [];
-    for (const facet of counted) {
+    for (const facet of facetsCounting(missed)) {
       for (const value of new Set(valuesOf(row, facet, filter)))
         counts[facet].set(value, (counts[facet].get(value) ?? 0) + 1);
     }

@@ -7,6 +7,7 @@ const DEFAULT_PARTIES: Vocabulary = {
 };
 
 // The patterns match word classes, one letter a word: see word-classes.ts.
+/** One party with the words before it, as in "any new server implementation". */
 const ONE = 'd{0,2}[wgea]{0,3}Pn?';
 const SOME = `${ONE}(?:,?c{1,3}${ONE}){0,4}`;
 /** After the head of a subject comes no other noun: in "the client ID", nobody acts. */
@@ -14,9 +15,13 @@ const SUBJECT = new RegExp(`^[cla]*t?(${SOME})(?=$|[rtpysa]|[ge].)`);
 const LISTED = new RegExp(`^${ONE}$`);
 /** With no comma before it, a subject stands last: "If a tag is set the server MUST", "…, and clients MUST". */
 const TRAILING = new RegExp(`(?:[^P](?=[clt])|^[cla]*s.*[^pydP](?=d))[clt]?(${SOME})a*$`);
+/** Who "it" is in "If the client retries, it MUST". */
 const CONDITION = new RegExp(`(?:^|,)[cla]*s(${SOME})a*[vwe]`);
+/** Who "it" is in "The client retries, but it MUST". */
 const EARLIER_SUBJECT = new RegExp(`^[cla]*(${SOME})[rtvgw]`);
+/** "MUST be sent by the client" */
 const AGENT = new RegExp(`^[^,:Kcs]*?y(${SOME})(?![wn])`);
+/** "It is RECOMMENDED that clients…" */
 const IMPERSONAL = new RegExp(`^K[tp](${SOME})`);
 const PASSIVE = /^K[aw]?ba?e/;
 const WORDS_READ = 120;

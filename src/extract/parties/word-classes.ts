@@ -12,21 +12,33 @@ export interface Classified {
 
 /** Besides these: `P` a party, `K` a key word, `a` any word in -ly, `g` in -ing, `e` in -ed, and `w` all the rest. */
 const CLASSES = {
+  // Determiners
   d: 'the a an all any each every both either neither some no such these those this other its their',
+  // Prepositions
   p: 'of in on at to for from with within without between over under via per through during upon behind across against as about like unlike into among than',
   y: 'by',
+  // What opens a subordinate clause
   s: 'if when whenever where once unless until because since although though whether even regardless before after while',
+  // What opens a relative clause
   r: 'which who whose unable able capable',
   t: 'that',
+  // What joins subjects
   c: 'and or nor / &',
+  // What joins clauses
   l: 'but so then yet whereas otherwise else',
+  // Adverbs
   a: 'also still therefore thus however instead always never not itself themselves first further again too',
   i: 'it they',
   b: 'be',
+  // Auxiliary verbs
   v: 'is are was were has have had do does did can cannot will would could need needs',
+  // Past participles
   e: 'sent set given shown told made kept chosen taken written read done put built run held met found known seen understood',
+  // Participles that describe a subject
   g: 'prepared configured designed implemented equipped',
+  // Nouns that follow a party and still mean it
   n: 'implementation implementations implementer implementers implementor implementors author authors developer developers sdk sdks application applications side',
+  // Words that only look like one of the other classes
   w: 'only supply apply reply rely imply comply string thing nothing anything something',
   ',': ',',
   ':': ': ; — – -',

@@ -10,18 +10,17 @@ export interface CoverageChange {
 }
 
 /** The claim alone, since the base has no results. */
-const isCovered = ({ status, tests }: MatrixRequirement): boolean =>
-  status === 'tested' && tests.every(({ file, mark }) => file !== undefined && !mark);
+const isCovered = (row?: MatrixRequirement): boolean =>
+  row?.status === 'tested' && row.tests.every(({ file, mark }) => file !== undefined && !mark);
 const isExcused = (row?: MatrixRequirement): boolean => row?.status === 'n/a' || row?.status === 'app';
 
 export function coverageChange(base: Matrix, head: Matrix): CoverageChange {
   const old = new Map(base.requirements.map((row) => [row.id, row]));
   const { kept, moved, reworded } = compareRequirements(base.requirements, head.requirements);
   const before = new Map([...kept, ...moved, ...reworded].map((link) => [link.after.id, old.get(link.before.id)]));
-  const wasCovered = ({ id }: MatrixRequirement): boolean => [before.get(id) ?? []].flat().some(isCovered);
   return {
-    gained: head.requirements.filter((row) => isCovered(row) && !wasCovered(row)),
-    lost: head.requirements.filter((row) => !isCovered(row) && wasCovered(row)),
+    gained: head.requirements.filter((row) => isCovered(row) && !isCovered(before.get(row.id))),
+    lost: head.requirements.filter((row) => !isCovered(row) && isCovered(before.get(row.id))),
     excused: head.requirements.filter((row) => isExcused(row) && !isExcused(before.get(row.id))),
   };
 }

@@ -1,10 +1,9 @@
 import { groupBy } from '../../model/collections.js';
 import type { Test } from '../../model/test.js';
+import { PLACEHOLDER, SEPARATOR } from '../reference.js';
 import type { Listed } from './listed.js';
 
-const PLACEHOLDER = /[$#]\{[^}]*\}|%[a-z#$]|\$[\w.]+/;
-
-const key = (scope: string, titles: string[]): string => `${scope}\0${titles.join(' > ')}`;
+const key = (scope: string, titles: string[]): string => `${scope}\0${titles.join(SEPARATOR)}`;
 const titlesOf = (test: Test): string[] => [...test.groups, test.name];
 
 /** Whether a listed name may be one of the cases of a test whose reported name the source does not spell out. */
