@@ -1,4 +1,5 @@
 import { groupBy } from '../src/model/collections.js';
+import type { Totals } from '../src/model/matrix.js';
 import { hrefOf, rootFrom, specPageFile } from '../src/report/site/addresses.js';
 import { markup, type Content, type Markup } from '../src/report/site/html.js';
 import type { Article, SpecArticle } from '../src/report/site/locals.js';
@@ -7,13 +8,22 @@ import { meter } from './bars.js';
 /** Of a spec with more pages, each page lists those around it. */
 const PAGES_LISTED = 60;
 
-/** Each page lists its neighbours, so each address is asked for many times. */
-const hrefs = new Map<string, string>();
+/** Each page lists its neighbours, so the item of one page is asked for many times, in a few forms. */
+const pageItems = new WeakMap<SpecArticle['page'], Map<string, Markup>>();
 
-function pageHref(spec: string, page: string): string {
-  const key = `${spec}/${page}`;
-  if (!hrefs.has(key)) hrefs.set(key, hrefOf(specPageFile(spec, page)));
-  return hrefs.get(key) ?? '';
+function once(page: SpecArticle['page'], form: string, make: () => Markup): Markup {
+  const forms = pageItems.get(page) ?? new Map<string, Markup>();
+  const item = forms.get(form) ?? make();
+  pageItems.set(page, forms.set(form, item));
+  return item;
+}
+
+function share({ total, byStatus, passed }: Totals, withResults: boolean): Content {
+  const applicable = total - byStatus['n/a'] - byStatus.app;
+  return (
+    applicable > 0 &&
+    markup`<span class="meter">${passed ?? byStatus.tested}/${applicable}<span class="unseen"> ${withResults ? 'passed' : 'tested'}</span></span>`
+  );
 }
 
 export function navigationItem(href: string, text: string, depth: number, isCurrent: boolean, more?: Content): Markup {
@@ -26,7 +36,9 @@ export function pageList({ spec, page: current, file }: SpecArticle, withResults
   const listed = spec.pages.slice(from, from + PAGES_LISTED);
   const titles = groupBy(listed, ({ title }) => title);
   const shown = new Set<string>();
-  const items = listed.flatMap(({ page, title, totals }) => {
+  const root = rootFrom(file);
+  const list = listed.map((listedPage) => {
+    const { page, title, totals } = listedPage;
     const parts = page.replace(/\/README$/, '').split('/');
     const folders = parts.slice(0, -1).flatMap((name, depth) => {
       const folder = parts.slice(0, depth + 1).join('/');
@@ -35,19 +47,17 @@ export function pageList({ spec, page: current, file }: SpecArticle, withResults
         : (shown.add(folder), markup`<li class="folder" style="--depth:${depth}">${name}</li>`);
     });
     shown.add(parts.join('/'));
-    const applicable = totals.total - totals.byStatus['n/a'] - totals.byStatus.app;
-    const share =
-      applicable > 0 &&
-      markup`<span class="meter">${totals.passed ?? totals.byStatus.tested}/${applicable}<span class="unseen"> ${withResults ? 'passed' : 'tested'}</span></span>`;
     // The first pages of several folders may share a title, such as "Overview".
     const isVague = (titles.get(title)?.length ?? 0) > 1 && page !== 'index';
-    const name = isVague ? (parts.at(-1) ?? title).replace(/^./, (first) => first.toUpperCase()) : title;
-    return [
-      ...folders,
-      navigationItem(rootFrom(file) + pageHref(spec.name, page), name, parts.length - 1, page === current.page, share),
-    ];
+    const isCurrent = page === current.page;
+    const item = once(listedPage, `${root} ${isVague} ${isCurrent}`, () => {
+      const name = isVague ? (parts.at(-1) ?? title).replace(/^./, (first) => first.toUpperCase()) : title;
+      const href = root + hrefOf(specPageFile(spec.name, page));
+      return navigationItem(href, name, parts.length - 1, isCurrent, share(totals, withResults));
+    });
+    return [folders, item];
   });
-  return markup`<ul>${items}</ul>`;
+  return markup`<ul>${list}</ul>`;
 }
 
 /** The headings of a page, each with the coverage of all that is below it. */

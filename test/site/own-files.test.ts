@@ -4,7 +4,8 @@ import { replaceOwnFiles } from '../../src/report/site/own-files.js';
 import { sandbox } from '../helpers/sandbox.js';
 import { wireProject } from '../report/wire-project.js';
 
-const build = (box, files) => replaceOwnFiles(box.root, new Map(Object.entries(files)));
+const build = (box, files) =>
+  replaceOwnFiles(box.root, new Map(Object.entries(files).map(([file, text]) => [file, Buffer.from(text)])));
 const listing = (box) => readdirSync(box.root, { recursive: true }).sort();
 
 test('a rebuild removes its own stale files, and no others', () => {

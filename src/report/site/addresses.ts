@@ -12,7 +12,8 @@ export const manualPageFile = (name: string): string => `docs/${fileName(name)}.
 export const rootFrom = (file: string): string => '../'.repeat(file.split('/').length - 1);
 
 export function hrefOf(file: string, fragment?: string): string {
-  return file.split('/').map(encodeURIComponent).join('/') + (fragment ? `#${encodeURIComponent(fragment)}` : '');
+  const path = /^[\w./-]*$/.test(file) ? file : file.split('/').map(encodeURIComponent).join('/');
+  return path + (fragment ? `#${encodeURIComponent(fragment)}` : '');
 }
 
 export const permalink = (id: string): string => hrefOf('matrix.html', id);

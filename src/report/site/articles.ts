@@ -106,12 +106,14 @@ export async function readArticles(
   const articles = { specs: [] as SpecArticle[], manual: [] as Article[] };
   for (const draft of drafts) {
     const { file, source, prose, of } = draft;
-    const body = fillProse(prose.parts, {
-      link: (href) => resolveLink(draft, href),
-      sentence: (number) => (of?.requirements[number] ? sentenceStart(of.requirements[number], file) : markup`<span>`),
-      folder: dirname(resolve(project.root, source)),
-      within: resolve(project.root, draft.within),
-    });
+    const body: Article['body'] = () =>
+      fillProse(prose.parts, {
+        link: (href) => resolveLink(draft, href),
+        sentence: (number) =>
+          of?.requirements[number] ? sentenceStart(of.requirements[number], file) : markup`<span>`,
+        folder: dirname(resolve(project.root, source)),
+        within: resolve(project.root, draft.within),
+      });
     const article = { file, title: prose.title, titleAnchor: prose.titleAnchor, headings: prose.headings, body };
     if (of) articles.specs.push({ ...article, ...of });
     else articles.manual.push(article);

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { webSiteOf } from '../../check/links.js';
 import type { Project } from '../../project/project.js';
+import { hrefOf } from './addresses.js';
 import type { Checkout } from './locals.js';
 
 /** The project's commit, and its address if the repository is on a known host. Undefined outside git. */
@@ -12,7 +13,7 @@ export function readCheckout({ root, config }: Project): Checkout | undefined {
   const [commit, prefix = ''] = git('rev-parse', 'HEAD', '--show-prefix');
   if (!commit) return undefined;
   const site = webSiteOf(config.site.repo ?? git('config', '--get', 'remote.origin.url')[0] ?? '');
-  const folder = prefix.split('/').map(encodeURIComponent).join('/');
+  const folder = hrefOf(prefix);
   return {
     commit,
     ...(site && {

@@ -1,6 +1,7 @@
+import type { History } from '../../changes/history.js';
 import type { Grade } from '../../grade/grade-matrix.js';
 import type { Matrix, MatrixRequirement, MatrixSpec } from '../../model/matrix.js';
-import type { Markup } from './html.js';
+import type { Content } from './html.js';
 import type { Heading } from './prose/render-prose.js';
 import type { Row } from './view/row.js';
 
@@ -11,7 +12,7 @@ export interface Article {
   title: string;
   titleAnchor?: string;
   headings: Heading[];
-  body: Markup;
+  body: () => Iterable<Content>;
 }
 
 export interface SpecArticle extends Article {
@@ -33,6 +34,8 @@ export interface Site {
   grade: Grade;
   /** By id. */
   rows: Map<string, Row>;
+  /** By the name of each spec that has retired ids. */
+  histories: Map<string, History<MatrixRequirement>>;
   checkout?: Checkout;
   /** The specs whose full text the site has. */
   annotated: Set<string>;
@@ -52,5 +55,5 @@ export interface SiteLocals {
 
 /** The exports of the compiled Astro renderer. */
 export interface Renderer {
-  render: (path: string, locals: SiteLocals) => Promise<string>;
+  render: (path: string, locals: SiteLocals) => Promise<Buffer>;
 }

@@ -52,10 +52,10 @@ function contentOf(path: string): Buffer | null | undefined {
   }
 }
 
-function siteChanges(root: string, files: Map<string, string>): FileChange[] {
+function siteChanges(root: string, files: Map<string, Buffer>): FileChange[] {
   const manifest = join(root, SITE_MANIFEST_FILE);
   const earlier = readManifest(manifest);
-  const wanted = [...files].map(([file, text]) => ({ file, bytes: Buffer.from(text) }));
+  const wanted = [...files].map(([file, bytes]) => ({ file, bytes }));
   const listed = wanted.map(({ file, bytes }) => ({ file, sha256: fingerprint(bytes) }));
   const known = new Map([...earlier, ...listed].map((own) => [keyOf(own), own]));
   // A file that was edited, or is behind a link, is someone else's.
@@ -91,7 +91,7 @@ function siteChanges(root: string, files: Map<string, string>): FileChange[] {
 }
 
 /** Makes `files` the site in `folder`. If another's file is in the way, or the disk is full, nothing changes. */
-export function replaceOwnFiles(folder: string, files: Map<string, string>): void {
+export function replaceOwnFiles(folder: string, files: Map<string, Buffer>): void {
   const root = resolve(folder);
   if (existsSync(root) && !statSync(root).isDirectory()) {
     throw new InputError('The site needs a folder, and this is a file.', { file: root, remedy: 'Choose a folder.' });

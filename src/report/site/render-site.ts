@@ -12,8 +12,9 @@ import type { Project } from '../../project/project.js';
 import { badgeFiles } from '../grade/badges.js';
 import { readArticles } from './articles.js';
 import { readCheckout } from './checkout.js';
+import { dataScript, matrixJson } from './data-files.js';
 import type { Renderer, Site, SiteLocals } from './locals.js';
-import { rowsOf, surroundOf, type MatrixData } from './view/row.js';
+import { rowsOf } from './view/row.js';
 
 /** Each is a route in `site/pages/`. */
 const PAGES = ['index', 'matrix', 'spec', 'tests', 'changes', 'grade'];
@@ -24,24 +25,6 @@ function loadRenderer(): Renderer {
   throw new InputError('The renderer of the site has not been built.', {
     remedy: 'Run `npm run build` in the folder of spec-matrix, or install it again.',
   });
-}
-
-/** A script, since a page that was opened as a file cannot fetch. */
-function dataScript(site: Site): string {
-  const successors = site.matrix.specs.flatMap(({ name, retired }) => {
-    if (retired.length === 0) return [];
-    const history = historyOf({ retired, requirements: site.matrix.requirements.filter(({ spec }) => spec === name) });
-    return retired.flatMap(({ id }) => {
-      const fate = history.fateOf(id);
-      return fate.kind === 'moved' ? [[id, fate.requirement.id] as const] : [];
-    });
-  });
-  const data: MatrixData = {
-    rows: [...site.rows.values()],
-    surround: surroundOf(site, ''),
-    successors: Object.fromEntries(successors),
-  };
-  return `window.specMatrix = JSON.parse(${JSON.stringify(JSON.stringify(data))});\n`;
 }
 
 function licenceText(root: string, folder: string): string | undefined {
@@ -58,8 +41,14 @@ function licenceText(root: string, folder: string): string | undefined {
   );
 }
 
+function historiesOf({ specs, requirements }: Matrix): Site['histories'] {
+  const changed = specs.filter(({ retired }) => retired.length > 0);
+  const of = (name: string): Matrix['requirements'] => requirements.filter(({ spec }) => spec === name);
+  return new Map(changed.map(({ name, retired }) => [name, historyOf({ retired, requirements: of(name) })]));
+}
+
 /** Every file of the site, by its path. */
-export async function renderSite(project: Project, matrix: Matrix): Promise<Map<string, string>> {
+export async function renderSite(project: Project, matrix: Matrix): Promise<Map<string, Buffer>> {
   const { render } = loadRenderer();
   const checkout = readCheckout(project);
   const articles = await readArticles(project, matrix, checkout);
@@ -67,25 +56,27 @@ export async function renderSite(project: Project, matrix: Matrix): Promise<Map<
     matrix,
     grade: gradeMatrix(matrix),
     rows: new Map(rowsOf(matrix).map((row) => [row.id, row])),
+    histories: historiesOf(matrix),
     checkout,
     annotated: new Set(articles.specs.map(({ spec }) => spec.name)),
     licences: new Map(),
     manual: articles.manual,
   };
-  const files = new Map(badgeFiles(site.grade));
+  const files = new Map<string, Buffer>();
+  for (const [file, text] of badgeFiles(site.grade)) files.set(file, Buffer.from(text));
   for (const { name, folder } of matrix.specs) {
     const text = licenceText(project.root, folder);
     if (text === undefined) continue;
     site.licences.set(name, `licences/${name}.txt`);
-    files.set(`licences/${name}.txt`, text);
+    files.set(`licences/${name}.txt`, Buffer.from(text));
   }
 
   const add = async (route: string, locals: Omit<SiteLocals, 'site'>): Promise<unknown> =>
     files.set(locals.file, await render(route, { site, ...locals }));
-  for (const page of PAGES) await add(page === 'index' ? '/' : `/${page}`, { file: `${page}.html` });
+  for (const page of PAGES) await add(`/${page}`, { file: `${page}.html` });
   for (const specArticle of articles.specs) await add('/spec-page', { file: specArticle.file, specArticle });
   for (const article of articles.manual) await add('/manual-page', { file: article.file, article });
   for (const name of readdirSync(packageFile('dist/site/assets')))
-    files.set(`assets/${name}`, readFileSync(packageFile('dist/site/assets', name), 'utf8'));
-  return files.set('data.js', dataScript(site)).set('matrix.json', `${JSON.stringify(matrix)}\n`);
+    files.set(`assets/${name}`, readFileSync(packageFile('dist/site/assets', name)));
+  return files.set('data.js', dataScript(site)).set('matrix.json', matrixJson(matrix));
 }

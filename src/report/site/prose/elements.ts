@@ -6,7 +6,7 @@ import { escapeHtml } from '../html.js';
  * attributes that are made here, and any other element gives just its content.
  */
 export const INLINE_TAGS = new Set('b code del em i ins kbd q s samp small strong sub sup u var'.split(' '));
-export const BLOCK_TAGS = new Set('blockquote caption div li ol p pre table tbody td tfoot th thead tr ul'.split(' '));
+const BLOCK_TAGS = new Set('blockquote caption div li ol p pre table tbody td tfoot th thead tr ul'.split(' '));
 export const NEVER_SHOWN = new Set(
   'script style template head title noscript iframe object embed svg select textarea'.split(' '),
 );

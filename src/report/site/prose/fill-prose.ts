@@ -2,7 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { extname, resolve, sep } from 'node:path';
 import { decodeText, normaliseLineEnds } from '../../../files/read.js';
-import { markup, type Markup } from '../html.js';
+import { lazily } from '../encode.js';
+import { markup, type Content, type Markup } from '../html.js';
 import type { Part } from './writer.js';
 
 export interface Holes {
@@ -41,9 +42,9 @@ function embedded(source: string, { folder, within }: Holes): string | undefined
   }
 }
 
-export function fillProse(parts: Part[], holes: Holes): Markup {
+export function fillProse(parts: Part[], holes: Holes): Iterable<Content> {
   let href: string | undefined;
-  const filled = parts.map((part): Markup | undefined => {
+  return lazily(parts, (part): Markup | undefined => {
     if (typeof part === 'string') return { markup: part };
     if ('sentence' in part) return holes.sentence(part.sentence);
     if ('link' in part) return (href = holes.link(part.link)) === undefined ? undefined : markup`<a href="${href}">`;
@@ -53,5 +54,4 @@ export function fillProse(parts: Part[], holes: Holes): Markup {
       ? markup`<img src="${source}" alt="${part.alt}">`
       : markup`<span class="no-image">Image${part.alt && `: ${part.alt}`}</span>`;
   });
-  return markup`${filled}`;
 }

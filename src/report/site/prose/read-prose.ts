@@ -35,6 +35,6 @@ export function readProse(
   pages: NamedText[],
   options: SpecConfig,
 ): Promise<(Prose & { title: string })[]> {
-  const key = JSON.stringify([options, pages.map(({ page, text }) => [page, sha256(text)])]);
+  const key = JSON.stringify([options, pages.map(({ page, file, text }) => [page, file, sha256(text)])]);
   return cached(cache, slot, key, () => parse(pages, options));
 }

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { markup } from '../html.js';
 
 /** The site as it now is: its files, or why there are none. `id` differs from that of every other build. */
-export type Build = { id: string } & ({ files: Map<string, string> } | { problem: string });
+export type Build = { id: string } & ({ files: Map<string, Buffer> } | { problem: string });
 
 const BUILD_PATH = '/.build';
 
@@ -38,7 +38,7 @@ function decode(path: string): string {
 
 /** Answers from memory, so that no address can name a file on disk. */
 export function respond(build: Build, request: IncomingMessage, response: ServerResponse): void {
-  function send(status: number, body: string, type = 'text/plain'): void {
+  function send(status: number, body: string | Buffer, type = 'text/plain'): void {
     response.writeHead(status, {
       'Content-Type': `${type}; charset=utf-8`,
       'Cache-Control': 'no-store',
@@ -47,7 +47,7 @@ export function respond(build: Build, request: IncomingMessage, response: Server
       'Cross-Origin-Resource-Policy': 'same-origin',
       Allow: 'GET, HEAD',
     });
-    response.end(type === 'text/html' ? body + reloader(build.id) : body);
+    response.end(type === 'text/html' ? body.toString() + reloader(build.id) : body);
   }
 
   // A site that points its own name at this machine would pass for the same origin. Any port will do, for tunnels.

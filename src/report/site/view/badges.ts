@@ -2,6 +2,7 @@ import type { Status } from '../../../model/entry.js';
 import { STRENGTH, type Level } from '../../../model/requirement.js';
 import type { Outcome } from '../../../model/test.js';
 import { isSuiteFile } from '../../../model/test.js';
+import { hrefOf } from '../addresses.js';
 import { markup, type Content, type Markup } from '../html.js';
 import { classOf, outcomeLabel, stateOfOutcome, STATES, type State } from './states.js';
 
@@ -24,10 +25,10 @@ export function sourceLink(
   text: Content,
 ): Content {
   if (!filesUrl || !file || file.startsWith('../') || isSuiteFile(file)) return text;
-  return markup`<a href="${filesUrl}${file.split('/').map(encodeURIComponent).join('/')}${line ? `#L${line}` : ''}">${text}</a>`;
+  return markup`<a href="${filesUrl}${hrefOf(file)}${line ? `#L${line}` : ''}">${text}</a>`;
 }
 
 export function commitLink(commit: string, url: string | undefined): Markup {
-  const short = markup`<code title="${commit}">${commit.slice(0, 10)}</code>`;
+  const short = markup`<code title="${commit}">${commit.slice(0, 12)}</code>`;
   return url ? markup`<a href="${url}">${short}</a>` : short;
 }

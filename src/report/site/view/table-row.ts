@@ -3,13 +3,14 @@ import { badge, levelBadge, outcomeBadge } from './badges.js';
 import { evidence, sentenceHref } from './evidence.js';
 import type { Row, Surround } from './row.js';
 
+const SHOWN_BY_VERDICT = /^(?:test-failed|test-not-run|flaky-test|vacuous-test)$/;
+
 /** One row of the matrix. The browser leaves out the evidence until the row is opened. */
 export function tableRow(row: Row, surround: Surround, withEvidence: boolean): Markup {
   const { id, spec, page, level, status, text, verdicts, awaitsReview } = row;
   const href = sentenceHref(row, surround);
   const place = surround.specs.length > 1 ? `${spec}: ${page}` : page;
-  const isFaulty =
-    status === 'tested' && !row.met && row.findings.some(({ code }) => !/^(?:test-|flaky|vacuous)/.test(code));
+  const isFaulty = status === 'tested' && !row.met && row.findings.some(({ code }) => !SHOWN_BY_VERDICT.test(code));
   const flag = awaitsReview ? 'to review' : isFaulty && 'has findings';
   const runs = surround.runs.map((label) => {
     const verdict = verdicts?.[label];

@@ -1,0 +1,43 @@
+import type { Matrix } from '../../model/matrix.js';
+import { encode, lazily } from './encode.js';
+import type { Site } from './locals.js';
+import { surroundOf, type MatrixData } from './view/row.js';
+
+/** The JSON of `value` in pieces, of which each item of its one long list is one. */
+function* jsonPieces<Key extends string>(value: Record<Key, unknown[]>, key: Key): Generator<string> {
+  let separator = '{';
+  for (const [name, member] of Object.entries<unknown>(value)) {
+    if (member === undefined) continue;
+    yield `${separator}${JSON.stringify(name)}:${name === key ? '[' : JSON.stringify(member)}`;
+    separator = ',';
+    if (name !== key) continue;
+    for (const [at, item] of value[key].entries()) yield (at > 0 ? ',' : '') + JSON.stringify(item);
+    yield ']';
+  }
+  yield '}';
+}
+
+function between(start: string, pieces: Iterable<string>, end: string): Buffer {
+  return Buffer.concat([Buffer.from(start), ...encode(pieces), Buffer.from(end)]);
+}
+
+/** A script, since a page that was opened as a file cannot fetch. Browsers read JSON quicker than a literal. */
+export function dataScript(site: Site): Buffer {
+  const successors = site.matrix.specs.flatMap(({ name, retired }) =>
+    retired.flatMap(({ id }) => {
+      const fate = site.histories.get(name)?.fateOf(id);
+      return fate?.kind === 'moved' ? [[id, fate.requirement.id] as const] : [];
+    }),
+  );
+  const data: MatrixData = {
+    rows: [...site.rows.values()],
+    surround: surroundOf(site, ''),
+    successors: Object.fromEntries(successors),
+  };
+  const quoted = lazily(jsonPieces(data, 'rows'), (json) => json.replaceAll('\\', '\\\\').replaceAll("'", "\\'"));
+  return between("window.specMatrix = JSON.parse('", quoted, "');\n");
+}
+
+export function matrixJson(matrix: Matrix): Buffer {
+  return between('', jsonPieces(matrix, 'requirements'), '\n');
+}
