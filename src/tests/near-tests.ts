@@ -14,7 +14,10 @@ function words(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
-const byWord = lookupBy((test) => words(test.name));
+const byWord = lookupBy(({ name, cases = [] }) => [name, ...cases].flatMap(words));
+const familiesIn = lookupBy(({ parameterised, groups }) =>
+  (parameterised ? groups.slice(-1) : []).map((group) => group.toLowerCase()),
+);
 const byName = lookupBy((test) => [test.name.toLowerCase()]);
 
 /** The tests worth comparing: those of that name, then those that share its rarest words. */
@@ -48,6 +51,17 @@ function isCaseOf(name: string, template: string): boolean {
   return parts.length > 1 && parts.join('').trim().length >= 4 && parts.every(inOrder);
 }
 
+/** How near a test is to a cited name, by its own name or that of a case. `whole` is the name with its groups. */
+function nearness(test: Test, name: string, whole: string, least: number): number {
+  const own = test.name.toLowerCase();
+  const cited = own.includes(SEPARATOR) ? whole : name;
+  let score = Math.max(likeness(cited, own, least), isCaseOf(cited, own) ? NEAR_ELSEWHERE : 0);
+  // Go prints the spaces in a case's name as underscores.
+  const spaced = (text: string): string => text.toLowerCase().replaceAll('_', ' ');
+  for (const one of test.cases ?? []) score = Math.max(score, likeness(spaced(name), spaced(one), least));
+  return score;
+}
+
 /** What a reference that names no test may have meant, likeliest first: a renamed test, or a moved one. */
 export function nearTests(index: TestIndex, ref: string): Test[] {
   const [path, title] = pathCuts(ref)[0] ?? [ref, undefined];
@@ -56,18 +70,18 @@ export function nearTests(index: TestIndex, ref: string): Test[] {
   const whole = (title ?? ref).trim().toLowerCase();
   // A name as a runner prints it ends in the method.
   const joint = ref.includes(SEPARATOR) || /\s/.test(whole) ? SEPARATOR : /::|[.#/]/;
-  const name = whole.split(joint).at(-1) ?? '';
+  const [name = '', parent = ''] = whole.split(joint).reverse();
   const wanted = `${foldPath(path).toLowerCase()}${SEPARATOR}${whole}`;
 
   const near = (tests: Test[], least: number, bonus: number): { test: Test; score: number }[] =>
     shortlist(tests, name).flatMap((test) => {
-      const own = test.name.toLowerCase();
-      const cited = own.includes(SEPARATOR) ? whole : name;
-      const score = Math.max(likeness(cited, own, least), isCaseOf(cited, own) ? NEAR_ELSEWHERE : 0);
+      const score = nearness(test, name, whole, least);
       return score < least ? [] : [{ test, score: score + bonus }];
     });
   const here = near(inFile, NEAR_IN_FILE, 0.05);
   const all = here.some(({ score }) => score > 0.95) ? here : [...here, ...near(index.tests, NEAR_ELSEWHERE, 0)];
+  // It may be a case of a family whose names only a run can tell.
+  if (all.length === 0) return familiesIn(inFile.length > 0 ? inFile : index.tests, parent).slice(0, SUGGESTIONS);
   const best = Math.max(...all.map(({ score }) => score));
   const ranked = all
     .filter(({ score }) => score > best - 0.15)

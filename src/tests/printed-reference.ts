@@ -48,7 +48,8 @@ function methods(tests: Test[], title: string, ownersOf: (test: Test) => string[
 const allOwners = (test: Test): string[] => [ownerOf(test), ...(test.heirs ?? [])];
 
 function printed(tests: Test[], title: string): Test[] {
-  return [...byGoName(tests, title.replace(/\s/g, '_')), ...methods(tests, title, allOwners)];
+  const goName = title.replaceAll(SEPARATOR, '/').replace(/\s/g, '_');
+  return [...byGoName(tests, goName), ...methods(tests, title, allOwners)];
 }
 
 function inFile(index: TestIndex, path: string, title: string): Test[] {

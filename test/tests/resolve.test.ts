@@ -115,6 +115,27 @@ describe('a missing test', () => {
   });
 });
 
+describe('a row of a Go table', () => {
+  const family = (test, more) => ({ groups: [test], name: '${tt.name}', parameterised: true, ...more });
+  const [known, computed] = referenceTests('a_test.go', 'go', [
+    family('TestVerify', { cases: ['has expired', 'valid'] }),
+    family('TestOther'),
+  ]);
+  const resolve = (ref) => resolveReference(indexTests([known, computed]), ref);
+
+  it('stands for its family, also when it is cited like a subtest', () => {
+    expect(resolve('a_test.go > TestVerify > has expired')).toEqual({ kind: 'found', test: known });
+  });
+
+  it.each([
+    ['TestVerify/has_expird', known],
+    ['TestOther/row', computed],
+    ['a_test.go > TestOther > row', computed],
+  ])('comes with its family when it is not known: %s', (ref, test) => {
+    expect(resolve(ref)).toEqual({ kind: 'missing', suggestions: [test] });
+  });
+});
+
 it('resolves every full reference to exactly its test', () => {
   const piece = fc.constantFrom('a', 'b', ' > ', ' ', ' #1', ' #2', '\n', '${a}', '`', '\\');
   const title = fc.string({ unit: piece, maxLength: 3 });
