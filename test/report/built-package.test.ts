@@ -5,6 +5,7 @@ import JSON5 from 'json5';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { packageFile } from '../../src/files/package.js';
+import { commitAll } from '../helpers/git.js';
 import { sandbox } from '../helpers/sandbox.js';
 import { MATRIX, wireProject } from './wire-project.js';
 
@@ -32,10 +33,7 @@ test('the licences of inlined packages ship with them', () => {
 
 test('each JSON Schema accepts the file that init writes, and refuses a wrong one', async () => {
   const upstream = sandbox({ 'spec/frames.md': '# Frames\n\nA server MUST close. The word `MAY` is code.\n' });
-  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-  for (const words of ['init -q -b main', 'add -A', 'commit -q -m Spec']) {
-    execFileSync('git', [...identity, ...words.split(' ')], { cwd: upstream.root });
-  }
+  commitAll(upstream.root);
   const box = sandbox();
   const init = await box.run('init', '--repo', upstream.root, '--ref', 'main', '--path', 'spec', '--name', 'wire');
   expect(init.status, init.output).toBe(0);

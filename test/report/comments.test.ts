@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { runIn } from '../helpers/sandbox.js';
 import { project } from '../helpers/project.js';
+import { runIn } from '../helpers/sandbox.js';
 
 it('writes fix packs and job summaries that notify nobody, and show a pipe in code as it is', async () => {
   const box = await project(['The server MUST tell @admin of `a|b`, as in #12 above.']);

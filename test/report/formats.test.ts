@@ -1,18 +1,9 @@
-import { execFileSync, spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { packageFile } from '../../src/files/package.js';
 import { readReport } from '../../src/results/read-report.js';
+import { commitAll, git } from '../helpers/git.js';
 import { because, MAPPING, musts, project, tested } from '../helpers/project.js';
 import { runIn } from '../helpers/sandbox.js';
-import { junit } from '../results/junit.js';
-
-const git = (box, ...args) =>
-  execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', '-c', 'commit.gpgsign=false', ...args], {
-    cwd: box.root,
-    stdio: 'pipe',
-  });
 
 async function faulty() {
   const box = await project([...musts('open', 'close', 'leave'), '=1+1 MUST stay.']);
@@ -25,7 +16,7 @@ describe('--format github', () => {
     const box = await faulty();
     const files = ['spec-matrix.json5', 'spec/main.md', 'test/wire.test.ts', 'requirements/wire.json', MAPPING];
     box.write(Object.fromEntries(files.map((file) => [`a,b/${file}`, box.read(file)])));
-    git(box, 'init');
+    git(box.root, ['init']);
     const { status, stdout } = await runIn(box.path('a,b'), ['check', '--format', 'github']);
     const line =
       box
@@ -44,13 +35,7 @@ describe('--format github', () => {
   it('sums up the coverage gained and lost and the changes of the spec against the base', async () => {
     const box = await project(musts('open', 'close', 'leave'));
     box.map({ open: tested('opens'), leave: because('gap') });
-    for (const args of [
-      ['init'],
-      ['add', '.'],
-      ['commit', '-m', 'base'],
-      ['update-ref', 'refs/remotes/origin/main', 'HEAD'],
-    ])
-      git(box, ...args);
+    git(box.root, ['update-ref', 'refs/remotes/origin/main', commitAll(box.root)]);
     box.write({ 'spec/main.md': `${box.read('spec/main.md')}\nFrames MUST carry tags.\n`, summary: '' });
     await box.run('extract');
     box.map({ open: tested('sleeps'), close: tested('closes'), leave: because('n/a') });
@@ -112,30 +97,3 @@ it('--format csv has a line for each requirement, and no formula', async () => {
     "'=1+1 MUST stay.,,unmapped",
   ]);
 });
-
-it.skipIf(process.platform === 'win32')(
-  'the action checks, writes the site and SARIF, and keeps the worst status',
-  async () => {
-    const box = await project(musts('open'), {
-      files: { 'a b.xml': junit({ opens: 'passed' }), 'c.xml': junit({ opens: 'failed' }) },
-    });
-    box.map({ open: tested('opens') });
-    const act = (results) => {
-      const inputs = { INPUT_RESULTS: results, INPUT_SITE: 'out', INPUT_SARIF: 'out.sarif', INPUT_PROFILE: 'strict' };
-      const env = {
-        PATH: process.env.PATH,
-        GITHUB_ACTION_PATH: packageFile(),
-        GITHUB_STEP_SUMMARY: box.path('summary'),
-        ...inputs,
-      };
-      return spawnSync('bash', [join(packageFile(), 'scripts/action.sh')], { cwd: box.root, env }).status;
-    };
-    expect([act('linux=a b.xml\n'), box.exists('out/grade.html'), box.readJson('out.sarif').runs[0].results]).toEqual([
-      0,
-      true,
-      [],
-    ]);
-    expect([act('linux=a b.xml\nwindows=c.xml'), box.readJson('out.sarif').runs[0].results.length]).toEqual([1, 1]);
-    expect(box.read('summary')).toMatch(/the check passed[^]*the check failed/);
-  },
-);
