@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { anchoredGlob, globMatcher } from '../files/globs.js';
 import { errorCode, explainSystemError } from '../files/system-error.js';
 import { compareText } from '../model/collections.js';
 import type { Project } from '../project/project.js';
@@ -11,28 +12,14 @@ const NEVER_ENTERED = /^(\..*|node_modules|spec-sources)$/;
 /** Sample projects hold tests that no runner runs. */
 const SAMPLES = /^(fixtures|__fixtures__|testdata)$/;
 
-/** A glob also selects all below the folders that it names, and one without a slash holds at any depth. */
-function anchored(glob: string): string {
-  const pattern = glob.normalize().replaceAll('\\', '/').replace(/\/$/, '');
-  if (pattern === '.') return '**';
-  return pattern.includes('/') ? pattern.replace(/^\.?\//, '') : `**/${pattern}`;
-}
-
-function matcher(patterns: string[]): (file: string) => boolean {
-  if (patterns.length === 0) return () => false;
-  const below = patterns.map((pattern) => `${pattern}/**`);
-  const matches = picomatch([...patterns, ...below], { dot: true });
-  return (file) => matches(file.normalize());
-}
-
 /** The files that may hold tests, relative to the root and in a fixed order. */
 export function listTestFiles(project: Project, onUnreadable: (error: unknown) => void): string[] {
   const { include = [], exclude = [] } = project.config.tests;
-  const wanted = include.filter((glob) => !glob.startsWith('!')).map(anchored);
+  const wanted = include.filter((glob) => !glob.startsWith('!'));
   const negated = include.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
   const usual = wanted.length === 0;
-  const included = matcher(wanted);
-  const excluded = matcher([...exclude, ...negated].map(anchored));
+  const included = globMatcher(wanted);
+  const excluded = globMatcher([...exclude, ...negated]);
   const languageOf = languageFinder(project);
   const files = new Set<string>();
 
@@ -64,8 +51,10 @@ export function listTestFiles(project: Project, onUnreadable: (error: unknown) =
   }
 
   // Starting where each glob's plain part ends lets it name a folder that would otherwise be left out.
-  const patterned = (project.config.tests.patterns ?? []).flatMap((pattern) => pattern.files).map(anchored);
-  for (const start of new Set([...(usual ? ['**'] : wanted), ...patterned].map((glob) => picomatch.scan(glob).base))) {
+  const patterned = (project.config.tests.patterns ?? []).flatMap((pattern) => pattern.files);
+  for (const start of new Set(
+    [...(usual ? ['**'] : wanted), ...patterned].map((glob) => picomatch.scan(anchoredGlob(glob)).base),
+  )) {
     const path = resolve(project.root, start);
     try {
       if (statSync(path).isDirectory()) visit(start && posix.normalize(start), inheritedRules(project.root, path));

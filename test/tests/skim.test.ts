@@ -27,6 +27,7 @@ const STATEMENTS = [
   't.skip()',
   'this.skip()',
   'leave()',
+  'pending()',
   'shared()',
   'check("by an alias", () => { run() })',
   'verifies("wrapped", () => { run() })',

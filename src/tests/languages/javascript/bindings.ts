@@ -1,4 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { addTo } from '../../../model/collections.js';
 import type { TestSource } from '../language.js';
 import { declarerOf, GLOBALS, propertyOf, runnerOf, type Declarer, type Lookup } from './declarer.js';
 import { destructured, field, isFunction, partsOf } from './syntax.js';
@@ -56,7 +57,7 @@ export function readBindings(nodes: Node[], { text, wrappers }: TestSource): Bin
     if (wrappers.includes(name) && !declarer?.mark) return;
     const block = statement?.parent?.type === 'export_statement' ? statement.parent.parent : statement?.parent;
     const binding = { start: block?.startIndex ?? 0, end: block?.endIndex ?? Infinity, declarer, options };
-    if (!bound.get(name)?.push(binding)) bound.set(name, [binding]);
+    addTo(bound, name, binding);
     names.add(name);
   }
 

@@ -23,9 +23,14 @@ function privateName(definition: Node): Node | undefined {
   return statement.parent?.type === 'export_statement' ? undefined : field(variable ?? definition, 'name');
 }
 
-function isDeadBranch(branch: Node, parent: Node): boolean {
-  const truth = truthOf(field(parent, 'condition'));
-  return truth !== undefined && parent.childForFieldName(truth ? 'alternative' : 'consequence')?.id === branch.id;
+/** Whether this part of an `if`, a `?:`, an `&&` or an `||` runs; nothing where only a run can tell. */
+function isTaken(branch: Node, parent: Node): boolean | undefined {
+  const is = (name: string): boolean => parent.childForFieldName(name)?.id === branch.id;
+  const operator = field(parent, 'operator')?.type;
+  const onTrue = is('consequence') || (operator === '&&' && is('right'));
+  if (!onTrue && !is('alternative') && !(operator === '||' && is('right'))) return undefined;
+  const truth = truthOf(field(parent, operator ? 'left' : 'condition'));
+  return truth === undefined ? undefined : truth === onTrue;
 }
 
 const returns = new WeakMap<Scope, number>();
@@ -49,8 +54,9 @@ export function placementOf(call: Node, scope: Scope): Placement {
       placement.repeated = placement.conditional = true;
       if (isFunction(parent)) placement.helper ??= privateName(parent);
     } else if (BRANCH.test(parent.type)) {
-      placement.conditional = true;
-      placement.unreachable ||= isDeadBranch(node, parent);
+      const taken = isTaken(node, parent);
+      placement.conditional ||= !taken;
+      placement.unreachable ||= taken === false;
     }
   }
   // A function declared after the `return` is hoisted.

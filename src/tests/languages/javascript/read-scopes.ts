@@ -12,6 +12,10 @@ import { isText } from './title.js';
 /** The first name of a call, and the property after it. */
 const CALL_START = /([\p{ID_Continue}$]+)(?:\.info\(\))?(?:\s*[?!]?\.\s*(\w+))?\s*(\()?/uy;
 
+/** Jasmine's way to skip from within, unless the file has a `pending` of its own. */
+export const PENDING = 'pending';
+const OWN_PENDING = /\b(?:const|let|var|function)\s+pending\b|[({,]\s*pending\s*[,)}=:]|\bas\s+pending\b/;
+
 /** The scope that `name` is the test context of, such as `t` or `this`. */
 function ownerOf(name: string, scope: Scope | undefined): Scope | undefined {
   return !scope || name === 'this' || scope.context.has(name) ? scope : ownerOf(name, scope.parent);
@@ -40,6 +44,7 @@ export function readScopes(root: Node, source: TestSource): { file: Scope; names
   const { lookup, names, modules, inlineOptions } = readBindings(definitions, source);
   const nodeTest = modules.has('node:test');
   const playwright = modules.has('@playwright/test');
+  const hasPending = source.text.includes(PENDING) && !OWN_PENDING.test(source.text);
 
   const file: Scope = { kind: 'file', node: root, titles: [], context: new Map(), children: [] };
   let scope = file;
@@ -82,6 +87,9 @@ export function readScopes(root: Node, source: TestSource): { file: Scope; names
     CALL_START.lastIndex = call.startIndex;
     const [start, name, property, opened] = CALL_START.exec(source.text) ?? [];
     if (name && opened && readContextCall(call, name, property)) continue;
+    if (name === PENDING && hasPending && !property && scope.parent && call.parent?.type === 'expression_statement') {
+      markFromWithin(call, scope, 'skip', undefined);
+    }
     if (name && !names.has(name)) continue;
     const infoMark = start?.includes('.info()') ? MARKS.get(property ?? '') : undefined;
     if (!infoMark) readRunnerCall(call);

@@ -3,7 +3,7 @@ import { startingNames } from './bindings.js';
 import { listDeclarations } from './declarations.js';
 import { MARKS } from './declarer.js';
 import { anyName, idleBodies } from './idle-bodies.js';
-import { readScopes } from './read-scopes.js';
+import { PENDING, readScopes } from './read-scopes.js';
 import type { Scope } from './scope.js';
 
 const LEFT_OUT = '/*⋯*/';
@@ -26,7 +26,7 @@ function lineEnds(text: string): string {
 export function skim(source: TestSource): Skimmed | undefined {
   const whole = source.text;
   if (!/\.[cm]?ts$/.test(source.file) && JSX.test(whole)) return undefined;
-  const sought = new Set([...startingNames(source.wrappers), ...MARKS.keys()]);
+  const sought = new Set([...startingNames(source.wrappers), ...MARKS.keys(), PENDING]);
   const leftOut: string[] = [];
   let [text, from] = ['', 0];
   for (const [start, end] of idleBodies(whole, sought)) {

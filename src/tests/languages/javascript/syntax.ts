@@ -1,4 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { constantOf } from './constants.js';
 
 const TRANSPARENT = /^(parenthesized|as|satisfies|non_null|await)_expression$/;
 
@@ -8,7 +9,7 @@ export function partsOf(node: Node | null | undefined): Node[] {
 }
 
 /** The expression within any parentheses, casts and `await`. */
-export function unwrap(node: Node): Node {
+function unwrap(node: Node): Node {
   const inner = TRANSPARENT.test(node.type) ? partsOf(node)[0] : undefined;
   return inner ? unwrap(inner) : node;
 }
@@ -27,7 +28,7 @@ export function isFunction({ type }: Node): boolean {
   return /^(arrow_function|(generator_)?function(_expression|_declaration)?|method_definition)$/.test(type);
 }
 
-/** Whether a literal is truthy; nothing for what only a run can tell. */
+/** Whether a literal or a constant is truthy; nothing for what only a run can tell. */
 export function truthOf(node: Node | undefined): boolean | undefined {
   switch (node?.type) {
     case 'true':
@@ -36,6 +37,9 @@ export function truthOf(node: Node | undefined): boolean | undefined {
     case 'null':
     case 'undefined':
       return false;
+    case 'identifier':
+    case 'shorthand_property_identifier':
+      return constantOf(node);
     case 'number':
       return Number(node.text) !== 0;
     case 'string':
@@ -54,7 +58,8 @@ export function truthOf(node: Node | undefined): boolean | undefined {
 export function propertiesOf(nodes: Node[]): Map<string, Node> {
   const properties = new Map<string, Node>();
   for (const pair of nodes.filter(({ type }) => type === 'object').flatMap(partsOf)) {
-    const [key, value] = [field(pair, 'key'), field(pair, 'value')];
+    const isShort = pair.type === 'shorthand_property_identifier';
+    const [key, value] = isShort ? [pair, pair] : [field(pair, 'key'), field(pair, 'value')];
     if (key && value) properties.set(key.text.replace(/['"]/g, ''), value);
   }
   return properties;
