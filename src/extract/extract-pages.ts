@@ -19,7 +19,7 @@ export interface ExtractOptions extends Pick<SpecConfig, 'parties' | 'anchors' |
   /** Starts each id. */
   name: string;
   onProgress?: (step: string) => void;
-  /** With `informative`, it hears of every heading. */
+  /** It hears of every heading. */
   onHeading?: (text: string) => void;
 }
 
@@ -40,7 +40,7 @@ export interface Extraction {
 }
 
 /** The name of each page. Where two files would share one, as `a.md` and `a/index.md`, both keep their whole path. */
-export function pageNames(files: string[]): Map<string, string> {
+function pageNames(files: string[]): Map<string, string> {
   const nameOf = (file: string): string =>
     file
       .normalize()

@@ -86,3 +86,16 @@ describe('a warning', () => {
     expect((await extract(page)).warnings).toEqual([warning(3, 'MUST is in markup'), warning(7, 'MAY is in markup')]);
   });
 });
+
+it.each(['spec.md', 'spec.mdx'])('reads a sentence whatever its tag is named or says of itself: %s', async (file) => {
+  const page = [
+    '<constructor>A hub MUST build.</constructor>',
+    '<p data-aside="code">A hub MUST show.</p>',
+    '<p dataAside="code">A hub MUST stay.</p>',
+  ];
+  expect(await textsOf({ [file]: page.join('\n\n') })).toEqual([
+    'A hub MUST build.',
+    'A hub MUST show.',
+    'A hub MUST stay.',
+  ]);
+});

@@ -25,14 +25,14 @@ export interface Aside {
 const BLOCK_TAGS =
   /^(?:address|article|aside|blockquote|caption|center|div|dl|fig\w+|footer|header|li|main|nav|p|summary|t[dhr])$/;
 const CODE_TAGS = /^(?:code|kbd|samp|tt)$/;
-const ASIDE_TAGS: Record<string, SetAsideReason | undefined> = {
-  pre: 'code',
-  script: 'code',
-  style: 'code',
-  del: 'struck-out',
-  s: 'struck-out',
-  strike: 'struck-out',
-};
+const ASIDE_TAGS = new Map<string, SetAsideReason>([
+  ['pre', 'code'],
+  ['script', 'code'],
+  ['style', 'code'],
+  ['del', 'struck-out'],
+  ['s', 'struck-out'],
+  ['strike', 'struck-out'],
+]);
 
 const attribute = (node: Element, name: string): string | undefined => node.properties[name]?.toString() || undefined;
 
@@ -117,7 +117,7 @@ export function outline(tree: Root): { blocks: Block[]; asides: Aside[] } {
       if (node.type === 'comment') return setAside(node, 'comment');
       if (node.type !== 'element') return addText(node, false);
       const tag = node.tagName;
-      const why = (attribute(node, 'dataAside') as SetAsideReason | undefined) ?? ASIDE_TAGS[tag];
+      const why = (attribute(node, 'dataAside') as SetAsideReason | undefined) ?? ASIDE_TAGS.get(tag);
       const [title, footnote] = [attribute(node, 'dataTitle'), attribute(node, 'dataFootnote')];
       line = node.position?.start.line ?? line;
       if (why) {

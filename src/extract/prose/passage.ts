@@ -13,7 +13,7 @@ export interface Passage {
 /** Stands for `<br>`, which is white space but may also end a sentence. */
 export const LINE_BREAK = '\u2028';
 /** Stands for each character of code. It is in a private range, and so is no letter, space or punctuation. */
-export const CODE = '\ue000';
+const CODE = '\ue000';
 
 export function emptyPassage(): Passage {
   return { text: '', plain: '', pieces: [], footnotes: [] };

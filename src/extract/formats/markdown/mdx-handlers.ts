@@ -16,7 +16,8 @@ function jsx(state: State, node: Jsx, inline: boolean): Element {
   const attributes: Record<string, string> = {};
   for (const attribute of node.attributes) {
     if (attribute.type === 'mdxJsxAttribute' && typeof attribute.value === 'string') {
-      attributes[attribute.name] = attribute.value;
+      // Only the parser may say what is set aside.
+      if (!/^data-?aside$/i.test(attribute.name)) attributes[attribute.name] = attribute.value;
     }
   }
   const name = node.name ?? '';

@@ -8,11 +8,16 @@ import { MDX_HANDLERS } from './mdx-handlers.js';
 const MAY_STAY_OPEN =
   /^(?:a|b|br|center|col|dd|details|div|dl|dt|hr|i|img|li|ol|p|span|t(?:able|body|[dhr]|head)|ul|wbr)$/;
 
+/** Only the parser may say what is set aside, so this attribute of a page's own gets another name. */
+const OWN_ASIDE = /(?<=[\s"'/]data)(?=-aside\s*=)/gi;
+
 /** A tag that never closes is a placeholder, as in "<name>". Bold and code marks in an HTML block are meant as such. */
 function mendHtml(html: string, closed: Set<string>): string {
-  const mended = html.replace(/<([A-Za-z][\w:.-]*)(?=[\s>])(?![^<>]*(?:\/>|=))/g, (tag, name: string) =>
-    MAY_STAY_OPEN.test(name.toLowerCase()) || closed.has(name.toLowerCase()) ? tag : `&lt;${name}`,
-  );
+  const mended = html
+    .replace(OWN_ASIDE, '-own')
+    .replace(/<([A-Za-z][\w:.-]*)(?=[\s>])(?![^<>]*(?:\/>|=))/g, (tag, name: string) =>
+      MAY_STAY_OPEN.test(name.toLowerCase()) || closed.has(name.toLowerCase()) ? tag : `&lt;${name}`,
+    );
   if (/<(?:pre|code|script|style)\b/i.test(mended)) return mended;
   return mended.replace(/<[^<>]*>|`([^`<>]+)`|\*\*([^*<>]+)\*\*/g, (whole, code?: string, bold?: string) =>
     code ? `<code>${code}</code>` : bold ? `<strong>${bold}</strong>` : whole,
