@@ -1,3 +1,4 @@
+import { groupBy } from '../model/collections.js';
 import type { Requirement } from '../model/requirement.js';
 import { unnumbered, wordingOf } from '../model/wording.js';
 
@@ -19,17 +20,37 @@ export function headingsOf({ section }: Sentence): string[] {
   return section.map((heading) => wordingOf(unnumbered(heading)));
 }
 
+const VERSION = /\d+(?:[.-]\d+)+(?:-\w+)?/g;
+
+/** The pages whose sentences all stand below one first heading, which is then their title. */
+function titledPages(sentences: Sentence[]): Set<string> {
+  const pages = [...groupBy(sentences, ({ page }) => page)];
+  return new Set(
+    pages.flatMap(([page, own]) => (new Set(own.map(({ section }) => section[0])).size === 1 ? page : [])),
+  );
+}
+
+/** A title often names the version of the spec, which says nothing of a sentence's place. */
+function lastingHeadings(sentence: Sentence, titled: Set<string>): string[] {
+  const headings = headingsOf(sentence);
+  if (headings.length < 2 || !titled.has(sentence.page)) return headings;
+  return headings.map((heading, at) => (at === 0 ? heading.replace(VERSION, '') : heading));
+}
+
 /** The sentences whose id is not in `shared`, each with its place. */
 export function placeChanged<Kind extends Sentence>(sentences: Kind[], shared: Set<string>): Placed<Kind>[] {
   const placed: Placed<Kind>[] = [];
+  const titled = titledPages(sentences);
   let [page, above, waiting] = ['', '', 0];
   for (const sentence of sentences) {
     if (sentence.page !== page) [page, above, waiting] = [sentence.page, '', placed.length];
     if (shared.has(sentence.id)) {
       for (const earlier of placed.slice(waiting)) earlier.below = sentence.id;
       [above, waiting] = [sentence.id, placed.length];
-    } else
-      placed.push({ sentence, wording: wordingOf(sentence.text), headings: headingsOf(sentence), above, below: '' });
+    } else {
+      const headings = lastingHeadings(sentence, titled);
+      placed.push({ sentence, wording: wordingOf(sentence.text), headings, above, below: '' });
+    }
   }
   return placed;
 }

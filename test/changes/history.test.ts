@@ -105,6 +105,12 @@ describe('a twin', () => {
     expect(await fates(under('Size', 'Colour'), under('Colour'))).toEqual(['removed', 'moved Colour']);
   });
 
+  it('moves when the title of its page names a new version, but not between the versions on one page', async () => {
+    const titled = (...numbers) => numbers.map((number) => `# Wire ${number}\n\n${under('Size', 'Colour')}`).join('\n');
+    expect(await fates(titled('1.0.1'), titled('1.0.2'))).toEqual(['moved Size', 'moved Colour']);
+    expect((await fates(titled('1.0', '1.1'), titled('1.1', '1.2'))).join()).not.toContain('moved');
+  });
+
   it('needs review when it cannot be told from the others', async () => {
     expect(await fates('Hubs MAY rest.', 'Hubs MAY rest. Hubs MAY rest.')).toEqual(['reworded Hubs MAY rest.']);
     expect(await fates(under('Size', 'Colour'), under('Size', 'Weight'))).toEqual(['current Size', 'reworded Weight']);
