@@ -7,9 +7,10 @@ const SHOWN_BY_VERDICT = /^(?:test-failed|test-not-run|flaky-test|vacuous-test)$
 
 /** One row of the matrix. The browser leaves out the evidence until the row is opened. */
 export function tableRow(row: Row, surround: Surround, withEvidence: boolean): Markup {
-  const { id, spec, page, level, status, text, verdicts, awaitsReview } = row;
+  const { id, spec, page, section, level, status, text, verdicts, awaitsReview } = row;
   const href = sentenceHref(row, surround);
-  const place = surround.specs.length > 1 ? `${spec}: ${page}` : page;
+  // The heading tells apart sentences of the same words.
+  const place = [surround.specs.length > 1 ? `${spec}: ${page}` : page, ...section.slice(-1)].join(' › ');
   const isFaulty = status === 'tested' && !row.met && row.findings.some(({ code }) => !SHOWN_BY_VERDICT.test(code));
   const flag = awaitsReview ? 'to review' : isFaulty && 'has findings';
   const runs = surround.runs.map((label) => {
