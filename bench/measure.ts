@@ -22,7 +22,7 @@ export interface Timing {
   megabytes: number;
 }
 
-export const COMMAND = packageFile('dist/bin/spec-matrix.cjs');
+const COMMAND = packageFile('dist/bin/spec-matrix.cjs');
 
 const REPORT_MEMORY = `process.on('exit', () => require('fs').writeSync(3, String(process.resourceUsage().maxRSS)));
 process.argv.splice(1, 0, ${JSON.stringify(COMMAND)}); require(process.argv[1]);`;
