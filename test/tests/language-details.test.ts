@@ -62,3 +62,14 @@ it('leaves out the code of others by default', async () => {
   const tests = await found({ ...Object.fromEntries(copies), 'target/debug/a.rs': sources['src/a.rs'] });
   expect(tests.map(({ file }) => file)).toEqual(Object.keys(sources));
 });
+
+// With a search that starts again at each space, these would take many minutes.
+it.each([
+  ['a_test.cc', (text) => `TEST(A, B) { parse(R"(${text})"); GTEST_SKIP(); }`],
+  ['ATests.swift', (text) => `@Test func a() { /* ${text} */\nthrow XCTSkip("no") }`],
+  ['a.zig', (text) => `test "a" {\n${text.replace(/^/gm, '//')}\nreturn error.SkipZigTest; }`],
+  ['a.bats', (text) => `@test "a" {\n${text.replace(/^/gm, '#')}\nskip\n}`],
+])('sees a skip after a megabyte of string or comment in %s', async (file, around) => {
+  const tests = await found({ [file]: around('some more words here\n'.repeat(50_000)) });
+  expect(tests.map(({ mark }) => mark)).toEqual(['skip']);
+});

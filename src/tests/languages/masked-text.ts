@@ -31,17 +31,24 @@ export function closerFinder(code: string): (index: number) => number {
   return (index) => closers.get(index) ?? code.length;
 }
 
+/**
+ * Matches `start` only where what `after` matches, and white space, stand before it. It looks back only once `start`
+ * fits, since a long string or comment is now a long run of spaces.
+ */
+export function statement(after: RegExp, start: RegExp): RegExp {
+  return new RegExp(`(?=${start.source})(?<=(?:^|${after.source})\\s*)(?:${start.source})`);
+}
+
 /** Whether a statement of the block `body` itself starts with `skip`, and nothing can return before it. */
 export function alwaysReaches(body: string, skip: RegExp): boolean {
-  const at = body.search(skip);
-  if (at === -1) return false;
+  if (!skip.test(body)) return false;
   let depth = 0;
   for (const { 0: word, index } of body.matchAll(new RegExp(`[{}]|${skip.source}|\\breturn\\b`, 'g'))) {
     if (word === 'return') return false;
     if (word === '{' || word === '}') depth += word === '{' ? 1 : -1;
     else if (depth === 0) {
       const before = body.slice(0, index);
-      if (before.match(/^\s*#\s*if/gm)?.length === before.match(/^\s*#\s*endif/gm)?.length) return true;
+      if (before.match(/^[ \t]*#[ \t]*if/gm)?.length === before.match(/^[ \t]*#[ \t]*endif/gm)?.length) return true;
     }
   }
   return false;

@@ -1,20 +1,21 @@
 import type { Declaration } from '../../../model/test.js';
 import type { TextReader } from '../language.js';
-import { blank, closerFinder, lineFinder } from '../masked-text.js';
+import { blank, closerFinder, lineFinder, statement } from '../masked-text.js';
 
 const HEREDOC = /(?<!<)<<-?[ \t]*\\?(['"]?)([A-Za-z_][\w-]*)\1.*\n(?:.*\n)*?[ \t]*\2$/;
 const QUOTED = /\\[^]|\$'(?:\\.|[^'\\])*'|'[^']*'|"(?:\\[^]|\$\((?:[^()\n]|\([^()\n]*\))*\)|[^"\\])*"/;
 const NOT_CODE = new RegExp(`${HEREDOC.source}|${QUOTED.source}|(?<![^\\s;])#.*`, 'gm');
 const HEAD = /^[ \t]*(?:@test[ \t](?<title>.*?)[ \t]\{|(?:function[ \t]+)?(?<name>[\w:.-]+)[ \t]*(?:\(\))?\s*\{)/dgm;
-const WORD = /(?<=^|[;\n&|({])\s*(if|case|for|while|until|fi|esac|done|return|skip)\b(?![=-])|[{}]/g;
+const KEY_WORD = statement(/[;\n&|({]/, /(?:if|case|for|while|until|fi|esac|done|return|skip)\b(?![=-])/);
+const WORD = new RegExp(`${KEY_WORD.source}|[{}]`, 'g');
 
 /** Whether `skip` stands under no condition, with no `return` before it. */
 function alwaysSkips(body: string): boolean {
   let depth = 0;
-  for (const { 0: found, 1: word = found, index } of body.matchAll(WORD)) {
+  for (const { 0: word, index } of body.matchAll(WORD)) {
     if (word === 'return') return false;
     if (word !== 'skip') depth += /^(?:fi|esac|done|\})$/.test(word) ? -1 : 1;
-    else if (depth === 0 && !/[&|(]\s*$/.test(body.slice(0, index))) return true;
+    else if (depth === 0 && !/[&|(]/.test(body.slice(0, index).trimEnd().slice(-1))) return true;
   }
   return false;
 }

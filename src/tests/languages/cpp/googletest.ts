@@ -1,9 +1,9 @@
 import type { Declaration } from '../../../model/test.js';
-import { alwaysReaches } from '../masked-text.js';
+import { alwaysReaches, statement } from '../masked-text.js';
 
 export const GOOGLETEST_MACRO = /^(?:(?:GTEST_)?TEST(?:_F)?|TEST_P|TYPED_TEST(?:_P)?)$/;
 /** Catch2's `SKIP` has the same form. */
-export const SKIP = /(?<=(?:^|[;{}]|#\s*endif)\s*)(?:GTEST_|CATCH_)?SKIP\s*\(/;
+export const SKIP = statement(/[;{}]|#\s*endif/, /(?:GTEST_|CATCH_)?SKIP\s*\(/);
 
 const CLASS_OR_SET_UP =
   /\b(?:class|struct)\s+(?<type>\w+)\s*(?:final\s*)?(?::[^;{}()]{0,500})?\{|(?:\b(?<owner>\w+)::)?\bSetUp(?:TestSuite|TestCase)?\s*\(\s*\)[\s\w]{0,50}\{/g;

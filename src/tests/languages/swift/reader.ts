@@ -1,13 +1,13 @@
 import type { Declaration, TestMark } from '../../../model/test.js';
 import { unescapeLiteral } from '../escapes.js';
 import type { TextReader } from '../language.js';
-import { alwaysReaches, closerFinder, lineFinder } from '../masked-text.js';
+import { alwaysReaches, closerFinder, lineFinder, statement } from '../masked-text.js';
 import { maskSwift } from './mask.js';
 
 const ITEM =
   /@(?:Testing\.)?(?<macro>Test|Suite)\b|(?<![.\w])(?<kind>class|struct|enum|actor|extension|protocol|func)\s+(?!(?:func|var|let)\b)(?<name>`[^`\n]+`|[\p{L}\w.]+)/gu;
-const SKIP = /(?<=(?:^|[;{}\n])\s*)(?:throw\s+XCTSkip\(|try\s+XCTSkip(?:If\(true|Unless\(false)\s*[,)])/;
-const FAILS = /(?<=(?:^|[;{}\n])\s*)(?:try\s+)?(?:await\s+)?(?:XCTExpectFailure|withKnownIssue)\b/;
+const SKIP = statement(/[;{}\n]/, /(?:throw\s+XCTSkip\(|try\s+XCTSkip(?:If\(true|Unless\(false)\s*[,)])/);
+const FAILS = statement(/[;{}\n]/, /(?:try\s+)?(?:await\s+)?(?:XCTExpectFailure|withKnownIssue)\b/);
 const DISABLED = /\.disabled\((?:\s*\)(?!\s*\{)|if:\s*true\s*[,)])|\.enabled\(if:\s*false\s*[,)]/;
 
 interface Type {

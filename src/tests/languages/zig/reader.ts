@@ -1,10 +1,10 @@
 import type { Declaration } from '../../../model/test.js';
 import { unescapeLiteral } from '../escapes.js';
 import type { TreeReader } from '../language.js';
-import { alwaysReaches, blank, closerFinder, lineFinder } from '../masked-text.js';
+import { alwaysReaches, blank, closerFinder, lineFinder, statement } from '../masked-text.js';
 
 const NOT_CODE = /\/\/.*|\\\\.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'/g;
-const SKIP = /(?<=(?:^|[;{}])\s*)(?:if\s*\(\s*true\s*\)[\s{]*)?return\s+error\.SkipZigTest\b/;
+const SKIP = statement(/[;{}]/, /(?:if\s*\(\s*true\s*\)[\s{]*)?return\s+error\.SkipZigTest\b/);
 /** A test with no name only pulls in other files' tests. */
 const TEST = /\btest\s*(?:@?"((?:\\.|[^"\\\n])*)"|\s(\w+))\s*\{/y;
 
