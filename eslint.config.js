@@ -1,3 +1,4 @@
+import { join, relative, sep } from 'node:path';
 import js from '@eslint/js';
 import astro from 'eslint-plugin-astro';
 import { defineConfig } from 'eslint/config';
@@ -9,22 +10,37 @@ const LAYERS =
     ' ',
   );
 
-const importDirection = LAYERS.slice(0, -1).map((layer, index) => ({
-  files: [`src/${layer}/**/*.ts`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: [
-          {
-            regex: `^(\\.\\./)+(${LAYERS.slice(index + 1).join('|')})/`,
-            message: `Imports point toward the data types: ${LAYERS.join(' < ')}.`,
-          },
-        ],
-      },
-    ],
+const SRC = join(import.meta.dirname, 'src');
+
+/** The folder of `src/` that holds a path. The library's entry, and all outside `src/`, come after every layer. */
+function layerOf(path) {
+  const [name] = relative(SRC, path).split(sep);
+  return { name, rank: LAYERS.includes(name) ? LAYERS.indexOf(name) : Infinity };
+}
+
+/** `no-restricted-imports` sees neither `import()` nor where a relative path really leads. */
+const importDirection = {
+  meta: {
+    messages: {
+      upward: `{{from}} cannot import "{{source}}". Imports point toward the data types: ${LAYERS.join(' < ')}.`,
+      unlisted: 'Give the folder {{from}} its place in LAYERS of eslint.config.js.',
+      computed: 'Write the path of this import as a string, so that its direction can be checked.',
+    },
   },
-}));
+  create(context) {
+    const { name: from, rank } = layerOf(context.filename);
+    if (rank === Infinity)
+      return { Program: (node) => context.report({ node, messageId: 'unlisted', data: { from } }) };
+    const look = ({ source: node }) => {
+      if (!node) return;
+      const source = node.value;
+      if (typeof source !== 'string') context.report({ node, messageId: 'computed' });
+      else if (source.startsWith('.') && layerOf(join(context.filename, '..', source)).rank > rank)
+        context.report({ node, messageId: 'upward', data: { from, source } });
+    };
+    return { 'ImportDeclaration, ImportExpression, ExportAllDeclaration, ExportNamedDeclaration, TSImportType': look };
+  },
+};
 
 export default defineConfig(
   { ignores: ['**/dist/', '**/.astro/', '**/.spec-matrix/', '**/matrix-site/', 'test/fixtures/'] },
@@ -48,5 +64,9 @@ export default defineConfig(
     ignores: ['site/components/Markup.astro'],
     rules: { 'astro/no-set-html-directive': 'error' },
   },
-  importDirection,
+  {
+    files: ['src/*/**/*.ts'],
+    plugins: { local: { rules: { 'import-direction': importDirection } } },
+    rules: { 'local/import-direction': 'error' },
+  },
 );
