@@ -7,24 +7,9 @@ import { configuredControls } from '../results/controls.js';
 import { configuredSources } from '../results/sources.js';
 import { reportPaths } from './report-digests.js';
 import { isAttestation } from './envelope.js';
+import { orNothing, type Difference } from './tree-changes.js';
 
 const MAX_ATTESTATION_BYTES = 1024 * 1024;
-
-/** A file that differs from the commit. `path` is absolute, and `file` starts at the top of the repository. */
-export interface Difference {
-  path: string;
-  file: string;
-  untracked: boolean;
-}
-
-/** What cannot be read is no by-product, so a doubt makes the tree dirty. */
-export function orNothing<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Spelt as git spells it, with the links among its folders followed. */
 export const realPath = (path: string): string =>

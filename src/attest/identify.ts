@@ -1,10 +1,9 @@
-import { checkProject, type CheckOptions } from '../check/check-project.js';
-import type { CheckInputs } from '../check/inputs.js';
+import { buildMatrix } from '../check/build-matrix.js';
+import { controlSources, readInputs, type CheckOptions } from '../check/check-project.js';
 import { compareText } from '../model/collections.js';
 import type { Identity } from '../model/identity.js';
 import type { Matrix } from '../model/matrix.js';
 import type { Project } from '../project/project.js';
-import { configuredControls } from '../results/controls.js';
 import { canonicalJson, digestOf, digestOfSet } from './digest.js';
 import { hashReports } from './report-digests.js';
 import { countsOf } from './result.js';
@@ -39,9 +38,10 @@ function verdictsDigest({ requirements }: Matrix): string {
 
 /** The check, with the identity of what it checked. It runs git and reads each report twice, so it is the slower one. */
 export async function checkAndIdentify(project: Project, options: CheckOptions): Promise<Identified> {
-  const { results = [], controls = results.length > 0 ? configuredControls(project) : [] } = options;
-  let inputs!: CheckInputs;
-  const matrix = await checkProject(project, { ...options, controls, onInputs: (read) => (inputs = read) });
+  const { results = [] } = options;
+  const controls = controlSources(project, options);
+  const inputs = await readInputs(project, options);
+  const matrix = buildMatrix(inputs);
   const hashed = [...(await hashReports('results', results)), ...(await hashReports('control', controls))];
   const { subject, changed } = await readSubject(
     project,

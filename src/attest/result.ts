@@ -10,14 +10,14 @@ import type { AttestedResult, Counts } from './statement-schema.js';
 const UNOBSERVED: FindingCode[] = ['test-not-run', 'test-not-reached'];
 
 /** All that the result depends on, so that a verifier can derive it again. */
-export function countsOf({ requirements, findings, summary }: Matrix): Counts {
-  const outcomes = new Map<Outcome, Set<string>>();
-  for (const { tests } of requirements) {
-    for (const { ref, outcome = 'not-run' } of tests)
-      outcomes.set(outcome, (outcomes.get(outcome) ?? new Set<string>()).add(ref));
-  }
+export function countsOf({ requirements, findings, baselined, summary }: Matrix): Counts {
+  // A shipped test is listed under a status that overrides it, and nothing relies on it there.
+  const faulted = new Set([...findings, ...baselined].map(({ test }) => test));
+  const relied = requirements.flatMap(({ status, tests }) =>
+    status === 'tested' || status === 'partial' ? tests : tests.filter(({ ref }) => faulted.has(ref)),
+  );
   const tests = (...wanted: Outcome[]): number =>
-    new Set(wanted.flatMap((outcome) => [...(outcomes.get(outcome) ?? [])])).size;
+    new Set(relied.filter(({ outcome = 'not-run' }) => wanted.includes(outcome)).map(({ ref }) => ref)).size;
   const musts = (...wanted: MatrixRequirement['status'][]): number =>
     requirements.filter(({ level, status }) => isMust(level) && wanted.includes(status)).length;
   const unobserved = findings.filter(({ severity, code }) => severity === 'error' && UNOBSERVED.includes(code)).length;
@@ -25,7 +25,7 @@ export function countsOf({ requirements, findings, summary }: Matrix): Counts {
     requirements: summary.total,
     byStatus: summary.byStatus,
     passed: summary.passed ?? 0,
-    errors: summary.errors - unobserved,
+    errors: summary.errors,
     unobservedErrors: unobserved,
     baselined: summary.baselined,
     failedTests: tests('failed', 'expected-failure'),
@@ -47,7 +47,7 @@ export function resultOf(
   withResults: boolean,
 ): { result: AttestedResult; reasons: string[] } {
   const against = [
-    ...some(counts.errors, 'error', 'in the check'),
+    ...some(counts.errors - counts.unobservedErrors, 'error', 'in the check'),
     ...some(counts.failedTests, 'cited test', 'failed'),
     ...some(counts.mustDeviations, 'MUST', 'knowingly not followed'),
   ];

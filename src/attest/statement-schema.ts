@@ -12,7 +12,7 @@ const textOrNull = v.nullable(v.string());
 
 const scenario = fields({
   version: v.literal(1),
-  subject: fields({ commit: textOrNull, clean: v.nullable(v.boolean()) }),
+  subject: fields({ commit: textOrNull, clean: v.nullable(v.boolean()), changes: v.nullable(digestSchema) }),
   specs: v.array(fields({ name: v.string(), commit: textOrNull, requirements: digestSchema, mapping: digestSchema })),
   covers: digestSchema,
   policy: fields({
@@ -30,8 +30,8 @@ const counts = fields({
   requirements: count,
   byStatus: v.record(v.string(), count),
   passed: count,
-  /** With `unobservedErrors`, all errors of the check. */
   errors: count,
+  /** Those of `errors` that are about a test that did not run. */
   unobservedErrors: count,
   baselined: count,
   failedTests: count,

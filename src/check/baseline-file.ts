@@ -21,7 +21,6 @@ export const baselineSchema = fields({
       test: text,
       label: text,
       rule: text,
-      file: text,
     }),
   ),
 });

@@ -1,10 +1,10 @@
 import { compareText } from '../model/collections.js';
-import { FROM_RESULTS, type Accepted, type Finding, type FindingCode } from '../model/finding.js';
+import { needsResults, type BaselineItem, type Finding, type FindingCode } from '../model/finding.js';
 import type { Matrix } from '../model/matrix.js';
 import { BASELINE_FILE } from '../project/layout.js';
 
 /** An accepted finding, with its line in the baseline. */
-export type Listed = Accepted & { line?: number };
+export type Listed = BaselineItem & { line?: number };
 
 /** These mean that the check itself cannot be trusted. */
 const NEVER_ACCEPTED: FindingCode[] = [
@@ -18,24 +18,23 @@ const NEVER_ACCEPTED: FindingCode[] = [
 
 const canAccept = ({ code, severity }: Finding): boolean => severity === 'error' && !NEVER_ACCEPTED.includes(code);
 
-function acceptedAs({ code, id, test, label, rule, file }: Accepted): Accepted {
-  return { code, id, test, label, rule, file: code === 'unreadable-test-file' ? file : undefined };
+function acceptedAs({ code, id, test, label, rule }: BaselineItem): BaselineItem {
+  return { code, id, test, label, rule };
 }
 
-function keyOf(finding: Accepted): string {
-  const { code, id = '', test = '', label = '', rule = '', file = '' } = acceptedAs(finding);
-  return `${id}\0${code}\0${test}\0${label}\0${rule}\0${file}`;
+function keyOf({ code, id = '', test = '', label = '', rule = '' }: BaselineItem): string {
+  return `${id}\0${code}\0${test}\0${label}\0${rule}`;
 }
 
 function staleFinding({ line, ...listed }: Listed): Finding {
-  const { code, id, test, label, rule, file } = listed;
-  const about = [id, rule, file, test && `"${test}"`, label && `under ${label}`].filter(Boolean).join(' ');
+  const { code, id, test, label, rule } = listed;
+  const about = [id, rule, test && `"${test}"`, label && `under ${label}`].filter(Boolean).join(' ');
   const why = NEVER_ACCEPTED.includes(code) ? 'which it cannot hold' : 'which no longer occurs';
   return {
     code: 'stale-baseline',
     severity: 'error',
     message: `The baseline lists ${code}${about && ` for ${about}`}, ${why}.`,
-    remedy: FROM_RESULTS.includes(code)
+    remedy: needsResults(code)
       ? 'Remove it from the baseline. `spec-matrix check --update-baseline` with these results does, and also accepts any new finding.'
       : 'Run `spec-matrix sync` to take it out of the baseline.',
     id,
@@ -49,7 +48,7 @@ function staleFinding({ line, ...listed }: Listed): Finding {
 export function applyBaseline(
   all: Finding[],
   baseline: Listed[],
-  wasEvaluated: (item: Accepted) => boolean,
+  wasEvaluated: (item: BaselineItem) => boolean,
   presentId: (id: string) => string,
 ): Pick<Matrix, 'findings' | 'baselined'> {
   const today = (item: Listed): Listed => (item.id ? { ...item, id: presentId(item.id) } : item);
@@ -69,13 +68,13 @@ export function applyBaseline(
 }
 
 export interface BaselineChange {
-  accepted: Accepted[];
+  accepted: BaselineItem[];
   added: number;
   removed: number;
 }
 
 /** The baseline that accepts all it can of a check. Only what the check found stale leaves it. */
-export function nextBaseline(old: Accepted[], { findings }: Matrix): BaselineChange {
+export function nextBaseline(old: BaselineItem[], { findings }: Matrix): BaselineChange {
   const items = new Map(old.map((item) => [keyOf(item), acceptedAs(item)]));
   const before = items.size;
   for (const { listed } of findings) if (listed) items.delete(keyOf(listed));

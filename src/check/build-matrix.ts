@@ -1,6 +1,7 @@
 import { groupBy } from '../model/collections.js';
 import type { Matrix, MatrixRequirement, MatrixSpec } from '../model/matrix.js';
 import type { Requirement } from '../model/requirement.js';
+import { withoutCredentials } from '../pin/source.js';
 import { isPass } from '../results/outcomes.js';
 import type { Claim, Claims } from './claim.js';
 import { collectFindings } from './collect-findings.js';
@@ -12,9 +13,6 @@ import { fillAnchor, linksOf } from './links.js';
 import { settleClaims } from './settle-claims.js';
 import { verdictsOf } from './test-evidence.js';
 import { summarise, summariseRun, totalsOf } from './totals.js';
-
-/** A token in the address of a repository must not reach a published matrix. */
-const withoutCredentials = (repo?: string): string | undefined => repo?.replace(/^(https?:\/\/)[^/]*@/i, '$1');
 
 const UNMAPPED: Claim = { status: 'unmapped', tests: [], findings: [] };
 
@@ -81,7 +79,7 @@ function buildSpec(
       name,
       title,
       folder,
-      repo: withoutCredentials(repo),
+      repo: repo && withoutCredentials(repo),
       ref,
       commit,
       path,

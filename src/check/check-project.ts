@@ -24,8 +24,6 @@ export interface CheckOptions {
   /** Results against subjects that are broken on purpose. By default, the configured ones whenever there are results. */
   controls?: ResultSource[];
   onProgress?: (step: string) => void;
-  /** Receives all that the check read. */
-  onInputs?: (inputs: CheckInputs) => void;
 }
 
 /** Pages that differ from the lock are not the spec, so the stored requirements stand in for them. */
@@ -52,17 +50,14 @@ function referencesIn(specs: SpecInputs[]): string[] {
   return [...references];
 }
 
-/** Reads the project and checks it, writing nothing but the cache. The check fails when `summary.errors` is above 0. */
-export async function checkProject(
-  project: Project,
-  {
-    failOnMustGap,
-    results = [],
-    controls = results.length > 0 ? configuredControls(project) : [],
-    onProgress,
-    onInputs,
-  }: CheckOptions = {},
-): Promise<Matrix> {
+export function controlSources(project: Project, { results = [], controls }: CheckOptions): ResultSource[] {
+  return controls ?? (results.length > 0 ? configuredControls(project) : []);
+}
+
+/** Reads all that the check depends on, writing nothing but the cache. */
+export async function readInputs(project: Project, options: CheckOptions): Promise<CheckInputs> {
+  const { failOnMustGap, results = [], onProgress } = options;
+  const controls = controlSources(project, options);
   if (controls.length > 0 && results.length === 0) throw controlWithoutResults();
   const baseline = readBaseline(project);
   const specs: (SpecInputs & { findings: Finding[] })[] = [];
@@ -80,7 +75,7 @@ export async function checkProject(
       : { ...(await findTests(project, search)), results: undefined, controlled: undefined };
   for (const { spec, shipped } of specs)
     shipped?.push(...(await mappingsOfRuns(project, spec, found.results?.runs ?? [])));
-  const inputs: CheckInputs = {
+  return {
     title: project.config.title,
     specs,
     tests: found.tests,
@@ -99,6 +94,9 @@ export async function checkProject(
     levels: project.config.check.levels,
     failOnMustGap,
   };
-  onInputs?.(inputs);
-  return buildMatrix(inputs);
+}
+
+/** The check fails when `summary.errors` is above 0. */
+export async function checkProject(project: Project, options: CheckOptions = {}): Promise<Matrix> {
+  return buildMatrix(await readInputs(project, options));
 }

@@ -2,13 +2,13 @@ import type { Citation } from '../model/entry.js';
 import type { Finding } from '../model/finding.js';
 import type { CitedTest } from '../model/matrix.js';
 import type { Test, TestMark } from '../model/test.js';
-import { parseReference, SUITE } from '../results/conformance/reference.js';
 import type { Matched } from '../results/match.js';
 import type { OutsideSuite, SuiteLookup } from '../results/outside-suite.js';
-import { suiteOf } from '../results/suites.js';
+import { reportsOf, suiteOf } from '../results/suites.js';
 import { indexTests, resolveReference } from '../tests/resolve.js';
 import type { Challenge } from './controls.js';
-import { evidenceFor, type Problem } from './test-evidence.js';
+import type { Problem } from './problem.js';
+import { evidenceFor } from './test-evidence.js';
 
 /** Looks up the tests that an entry or rule cites. `about` names it in the findings. */
 export type Cite = (
@@ -74,22 +74,9 @@ function inSuite(suite: OutsideSuite, ref: string, isReported: boolean, withResu
   return { test: { ref, file: test?.file }, problems, declared: test };
 }
 
-/** The legs of the official suite of which the runs hold any result. */
-function legsRun({ runs }: Matched): Set<string> {
-  const own = runs.flatMap(({ reports }) => reports).filter(({ format }) => format === SUITE);
-  return new Set(own.flatMap(({ results }) => results.map(({ name }) => parseReference(name).leg)));
-}
-
-/** A leg that is left out gives hundreds of findings, which have one remedy. */
-function ofAbsentLeg(problem: Problem, leg: string): Problem {
-  const remedy = `The results hold nothing of the suite's ${leg} leg. Give its output with --results too. If you do not implement that side, take it out of conformance.legs.`;
-  return problem.code === 'test-not-run' ? { ...problem, remedy } : problem;
-}
-
 export function citer(all: Test[], results?: Matched, challenge?: Challenge): Cite {
   const index = indexTests(all.filter(({ ref }) => !suiteOf(ref)));
   const reported = new Set(results?.reported.map(({ ref }) => ref));
-  const legs = results && legsRun(results);
   const lookups = new Map<string, Lookup>();
   const inSources = (ref: string): Lookup => {
     const result = resolveReference(index, ref);
@@ -102,8 +89,8 @@ export function citer(all: Test[], results?: Matched, challenge?: Challenge): Ci
     if (!results) return lookup;
     const { declared } = lookup;
     const { fields, problems } = evidenceFor(declared, results);
-    const leg = suite?.name === SUITE ? parseReference(ref).leg : undefined;
-    const explained = leg && !legs?.has(leg) ? problems.map((problem) => ofAbsentLeg(problem, leg)) : problems;
+    const remedy = suite?.remedyIfNotRun?.(ref, reportsOf(suite, results.runs));
+    const explained = problems.map((one) => (remedy && one.code === 'test-not-run' ? { ...one, remedy } : one));
     return { test: { ...lookup.test, ...fields }, problems: [...lookup.problems, ...explained], declared };
   };
 

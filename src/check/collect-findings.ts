@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { groupBy } from '../model/collections.js';
 import { FINDING_CODES, type Finding, type FindingCode } from '../model/finding.js';
 import type { Matrix } from '../model/matrix.js';
@@ -8,7 +7,7 @@ import { applyExpectedFailures } from './conformance.js';
 import { evaluatedBy } from './evaluated.js';
 import { presentId, type FateOf } from './fates.js';
 import { gapFinding, mustGapCodes } from './gaps.js';
-import type { CheckInputs } from './inputs.js';
+import { sentencePlacer, type CheckInputs } from './inputs.js';
 
 /** Causes before their effects, and within a code in the order of the spec. */
 function inOrder(findings: Finding[]): Finding[] {
@@ -31,14 +30,14 @@ export function collectFindings(
   const outsideLevels: Finding[] = [];
   const inexcusable = new Map<string | undefined, FindingCode[]>();
 
-  for (const { file, folder } of inputs.specs) {
-    const paths = new Map(file?.source.pages.map((page) => [page.page, posix.join(folder, page.file)]));
-    for (const requirement of file?.requirements ?? []) {
-      const { id, page, line, level } = requirement;
+  for (const spec of inputs.specs) {
+    const placeOf = sentencePlacer(spec);
+    for (const requirement of spec.file?.requirements ?? []) {
+      const { id, level } = requirement;
       const claim = claims.get(id);
       if (!claim) continue;
       all.push(...claim.findings);
-      const gap = gapFinding(requirement, claim, { file: paths.get(page) ?? folder, line });
+      const gap = gapFinding(requirement, claim, placeOf(requirement));
       if (gap) (inputs.levels.includes(level) ? all : outsideLevels).push(gap);
       if (inputs.failOnMustGap) inexcusable.set(id, mustGapCodes(requirement, claim));
     }

@@ -55,5 +55,5 @@ export function summariseConformance(
     cited: new Set(requirements.flatMap(({ tests }) => tests.map(({ ref }) => ref))),
     isExpected: expecter(conformance?.expectedFailures ?? [], runs),
   });
-  return { suite: storedList().suite, scores };
+  return { suiteVersion: storedList().suite, scores };
 }

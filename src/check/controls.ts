@@ -1,7 +1,6 @@
 import type { FindingCode } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import type { CitedTest, MatrixControl, MatrixRequirement } from '../model/matrix.js';
-import { shorten } from '../model/phrases.js';
 import { CONTROL_RESPONSES, DEFAULT_LABEL, type ControlResponse, type Evidence } from '../model/result.js';
 import type { Test } from '../model/test.js';
 import { CONFIG_FILE } from '../project/layout.js';
@@ -10,7 +9,7 @@ import type { Matched } from '../results/match.js';
 import { didNotRun, isPass } from '../results/outcomes.js';
 import type { FateOf } from './fates.js';
 import type { CheckInputs } from './inputs.js';
-import type { Problem } from './test-evidence.js';
+import { firstLine, type Problem } from './problem.js';
 import { describeReports } from './totals.js';
 
 export interface Controls {
@@ -26,11 +25,9 @@ export type Challenge = (
   id: string | undefined,
 ) => { test: CitedTest; problems: Problem[] };
 
-export const FROM_CONTROLS: FindingCode[] = ['vacuous-test', 'wrong-failure', 'test-not-reached'];
-
 function problemOf(ref: string, { label, ids, expect }: Control, response: ControlResponse, message = ''): Problem[] {
   const name = label === DEFAULT_LABEL ? 'the control' : `the ${ids ? 'mutant' : 'control'} ${label}`;
-  const said = shorten(message.trim().split('\n')[0] ?? '', 200);
+  const said = firstLine(message);
   const problem = (code: FindingCode, happened: string, remedy: string): Problem[] => [
     {
       code,

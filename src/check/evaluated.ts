@@ -1,16 +1,15 @@
-import { FROM_RESULTS, type Accepted } from '../model/finding.js';
+import { needsControl, needsResults, type BaselineItem } from '../model/finding.js';
 import { DEFAULT_LABEL } from '../model/result.js';
 import { specOfId, type Claims } from './claim.js';
-import { FROM_CONTROLS } from './controls.js';
 import type { CheckInputs } from './inputs.js';
-import { restsOnProbe } from './shipped-claims.js';
+import { restsOnRun } from './shipped-claims.js';
 import { settles } from './test-evidence.js';
 
 /** Makes a function that tells whether this run would have found an accepted finding, were it still there. */
 export function evaluatedBy(
   { specs, findings, results, controls }: CheckInputs,
   claims: Claims,
-): (item: Accepted) => boolean {
+): (item: BaselineItem) => boolean {
   const unread = specs.filter(({ file }) => !file);
   const unreadNames = new Set(unread.map(({ spec }) => spec.name));
   const unreadIds = new Set(unread.flatMap(({ mapping }) => mapping.entries.map(({ id }) => id)));
@@ -18,8 +17,8 @@ export function evaluatedBy(
   const unreadTests = findings.filter(({ code }) => code === 'unreadable-test-file');
 
   return ({ code, id, test, label, rule }) => {
-    if (FROM_RESULTS.includes(code)) {
-      const runs = FROM_CONTROLS.includes(code) ? controls?.matched.runs : results?.runs;
+    if (needsResults(code)) {
+      const runs = needsControl(code) ? controls?.matched.runs : results?.runs;
       if (!results || !runs?.some((run) => run.label === (label ?? DEFAULT_LABEL))) return false;
       const citing =
         rule === undefined ? [claims.get(id ?? '')] : [...claims.values()].filter(({ origin }) => origin === 'rule');
@@ -27,7 +26,7 @@ export function evaluatedBy(
       // A test that only a report names is not cited in a run that lacks it, and has not been mended by that.
       if (cited ? !settles(code, label, cited) : rule !== undefined || results.clauses.length > 0) return false;
     }
-    if (code === 'unmapped' && restsOnProbe(claims.get(id ?? ''))) return false;
+    if (code === 'unmapped' && restsOnRun(claims.get(id ?? ''))) return false;
     if (code === 'ambiguous-test' && unreadTests.length > 0) return false;
     if (code === 'skipped-test' && unreadTests.some(({ file }) => test?.startsWith(`${file} > `))) return false;
     if (rule !== undefined) return !withUnreadRules.some(({ spec }) => rule.startsWith(`${spec.name}: `));

@@ -1,11 +1,9 @@
 import type { Place } from '../model/entry.js';
 import type { Finding, FindingCode } from '../model/finding.js';
-import { shorten } from '../model/phrases.js';
 import { isMust, type Requirement } from '../model/requirement.js';
 import type { Claim } from './claim.js';
-import { restsOnProbe } from './shipped-claims.js';
-
-const QUOTED_LENGTH = 200;
+import { excerpt } from './problem.js';
+import { restsOnRun } from './shipped-claims.js';
 
 /** The `unmapped` or `gap` finding that a claim's status calls for. `sentence` is the place to show with no stub. */
 export function gapFinding({ id, level, text }: Requirement, claim: Claim, sentence: Place): Finding | undefined {
@@ -14,16 +12,16 @@ export function gapFinding({ id, level, text }: Requirement, claim: Claim, sente
     return undefined;
   const subject = `${id} (${level})${sameAs ? `, the same as ${sameAs},` : ''}`;
   const common = { id, ...(claim.mappedAt ?? sentence) };
-  if (status === 'unmapped' || restsOnProbe(claim)) {
-    const seen = status === 'partial' ? ', and the probe sees only a part' : '';
-    const message = `${subject} is unmapped${seen}: ${shorten(text, QUOTED_LENGTH)}`;
+  if (status === 'unmapped' || restsOnRun(claim)) {
+    const seen = status === 'partial' ? ', and this run sees only a part' : '';
+    const message = `${subject} is unmapped${seen}: ${excerpt(text)}`;
     const remedy = sameAs
       ? `Map ${sameAs}, or give this entry its own tests or status.`
       : `Give it an entry in the mapping: { tests: ['file > group > name'] }, or a status and a reason.`;
     return { code: 'unmapped', severity: 'error', message, remedy, ...common };
   }
   const state = status === 'gap' ? 'has no test' : 'is tested only in part';
-  const message = `${subject} ${state}: ${shorten(reason, QUOTED_LENGTH)}`;
+  const message = `${subject} ${state}: ${excerpt(reason)}`;
   const remedy = 'Write the missing test, and map the requirement as tested.';
   return { code: 'gap', severity: 'error', message, remedy, ...common };
 }

@@ -1,7 +1,9 @@
+import { posix } from 'node:path';
 import type { ParsedMapping } from '../mapping/parse-mapping.js';
 import type { ShippedMapping } from '../mapping/shipped.js';
+import type { Place } from '../model/entry.js';
 import type { Finding } from '../model/finding.js';
-import type { Level, RequirementsFile } from '../model/requirement.js';
+import type { Level, Requirement, RequirementsFile } from '../model/requirement.js';
 import type { Test } from '../model/test.js';
 import type { Spec } from '../project/project.js';
 import type { Matched } from '../results/match.js';
@@ -17,6 +19,12 @@ export interface SpecInputs {
   file?: RequirementsFile;
   mapping: ParsedMapping;
   shipped?: ShippedMapping[];
+}
+
+/** Makes the function that tells where a sentence of this spec stands. */
+export function sentencePlacer({ folder, file }: SpecInputs): (requirement: Requirement) => Place {
+  const paths = new Map(file?.source.pages.map((page) => [page.page, posix.join(folder, page.file)]));
+  return ({ page, line }) => ({ file: paths.get(page) ?? folder, line });
 }
 
 /** All that a check depends on, as plain data. */

@@ -8,7 +8,7 @@ import type { SpecInputs } from './inputs.js';
 import { needsReview, wasRemoved } from './retired-findings.js';
 
 /** A test that names a requirement itself, in place of being cited by an entry. */
-export interface Naming extends Citation {
+interface Naming extends Citation {
   id: string;
 }
 
@@ -46,7 +46,7 @@ export function addNamings(claims: Claims, namings: Naming[], { cite, fateOf, hi
       if (fate.kind === 'reworded') {
         findings.push({ ...needsReview(fate), ...about });
         if (!isSettled) claims.set(id, { status: 'unmapped', tests: [], findings: [], awaitsReview: naming.id });
-      } else if (!claim.tests.some(({ ref }) => ref === naming.ref)) {
+      } else if (!isSettled || !claim.tests.some(({ ref }) => ref === naming.ref)) {
         const cited = cite([naming], { id });
         const named = {
           status: 'tested',
@@ -55,7 +55,7 @@ export function addNamings(claims: Claims, namings: Naming[], { cite, fateOf, hi
           reason: undefined,
           awaitsReview: undefined,
         } as const;
-        const tests = [...claim.tests, ...cited.tests];
+        const tests = [...claim.tests.filter(({ ref }) => ref !== naming.ref), ...cited.tests];
         claims.set(id, { ...claim, ...(!isSettled && named), tests, findings: [...claim.findings, ...cited.findings] });
       }
     }

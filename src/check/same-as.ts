@@ -43,8 +43,12 @@ function takeOn(id: string, claim: Claim, target: Claim): Claim {
   };
 }
 
-/** The claims of all entries with `sameAs`, each followed to the end of its chain. */
-export function followSameAs(claims: Claims, { unread, hint, fateOf }: Lookups): Claims {
+/** The claims of all entries with `sameAs`, each followed to the end of its chain, and completed before another takes it on. */
+export function followSameAs(
+  claims: Claims,
+  { unread, hint, fateOf }: Lookups,
+  complete: (id: string, claim: Claim) => Claim,
+): Claims {
   const followed: Claims = new Map();
   for (const [start, { sameAs }] of claims) {
     if (sameAs === undefined) continue;
@@ -65,7 +69,7 @@ export function followSameAs(claims: Claims, { unread, hint, fateOf }: Lookups):
       if (looping.has(id)) followed.set(id, inLoop(id, claim, loop));
       else if (fate.kind === 'reworded')
         followed.set(id, { ...broken(claim, { ...needsReview(fate), id, ...claim.mappedAt }), awaitsReview: written });
-      else if (target) followed.set(id, takeOn(id, claim, target));
+      else if (target) followed.set(id, complete(id, takeOn(id, claim, target)));
       else if (unread.has(specOfId(targetId))) followed.set(id, { ...broken(claim), uncertain: true });
       else followed.set(id, withoutTarget(id, claim, targetId, hint(targetId)));
     }

@@ -2,7 +2,7 @@ import type { Finding } from '../model/finding.js';
 import { excuseAlternatives } from './any-of.js';
 import { citer } from './cite-tests.js';
 import { claimSpec } from './claim-spec.js';
-import type { Claims } from './claim.js';
+import type { Claim, Claims } from './claim.js';
 import { challenger } from './controls.js';
 import type { FateOf } from './fates.js';
 import { idHinter } from './id-hints.js';
@@ -34,21 +34,21 @@ export function settleClaims(inputs: CheckInputs, fateOf: FateOf): { claims: Cla
   const unnamed = addNamings(claims, [...namingsIn(tests), ...namingsFrom(results?.clauses ?? [], specs)], lookups);
 
   const { shipments, findings: unshipped } = shipmentsOf(specs, fateOf);
-  const addShipments = (followsAnother: boolean): void =>
-    shipments.forEach((shipment, id) => {
-      const claim = claims.get(id);
-      if (claim && (claim.sameAs !== undefined) === followsAnother)
-        claims.set(id, withShipment(claim, shipment, lookups.cite));
-    });
-  addShipments(false);
+  const withShipped = (id: string, claim: Claim): Claim => {
+    const shipment = shipments.get(id);
+    return shipment ? withShipment(claim, shipment, lookups.cite) : claim;
+  };
+  // Whether an entry with sameAs relies on its shipped tests depends on the status that it takes on, so it waits.
+  for (const id of shipments.keys()) {
+    const claim = claims.get(id);
+    if (claim && claim.sameAs === undefined) claims.set(id, withShipped(id, claim));
+  }
 
   // An alternative may be tested through sameAs, and sameAs may lead to an excused alternative: so it is followed twice.
-  const followed = followSameAs(claims, { ...lookups, hint: () => '' });
+  const followed = followSameAs(claims, { ...lookups, hint: () => '' }, withShipped);
   for (const { file } of specs) {
     adopt(excuseAlternatives(file?.requirements ?? [], (id) => followed.get(id) ?? claims.get(id)));
   }
-  adopt(followSameAs(claims, { ...lookups, hint: idHinter(ids) }));
-  // Whether an entry with sameAs relies on its own shipped tests depends on the status that it took on.
-  addShipments(true);
+  adopt(followSameAs(claims, { ...lookups, hint: idHinter(ids) }, withShipped));
   return { claims, findings: [...findings, ...unnamed, ...unshipped] };
 }

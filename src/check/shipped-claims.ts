@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { ShippedFile } from '../mapping/shipped.js';
 import { addTo } from '../model/collections.js';
 import type { Entry, Place } from '../model/entry.js';
@@ -6,25 +5,25 @@ import type { Finding } from '../model/finding.js';
 import { plural } from '../model/phrases.js';
 import type { Requirement } from '../model/requirement.js';
 import { CONFIG_FILE } from '../project/layout.js';
-import { referenceOf } from '../results/probe/stored.js';
+import { suiteOf } from '../results/suites.js';
 import type { Cite } from './cite-tests.js';
 import type { Claim } from './claim.js';
 import type { FateOf } from './fates.js';
-import type { SpecInputs } from './inputs.js';
+import { sentencePlacer, type SpecInputs } from './inputs.js';
 
 const IDS_SHOWN = 5;
 const OVERRIDE = 'An entry with the status n/a, app, deviation or gap overrides that.';
 
 /** What the shipped mappings say of one requirement. */
-export interface Shipment {
+interface Shipment {
   requirement: Requirement;
   sentence: Place;
   entries: (Entry & ShippedFile)[];
 }
 
 /** Such a claim comes and goes with the report of a run, so it must not change what the baseline needs. */
-export const restsOnProbe = (claim: Claim | undefined): boolean =>
-  claim?.origin === 'shipped' && claim.tests.every(({ ref }) => ref.startsWith(referenceOf('')));
+export const restsOnRun = (claim: Claim | undefined): boolean =>
+  claim?.origin === 'shipped' && claim.tests.every(({ ref }) => suiteOf(ref)?.shippedFor !== undefined);
 
 function lacking(spec: string, file: string, ids: string[]): Finding {
   const shown = ids.slice(0, IDS_SHOWN).join(', ') + (ids.length > IDS_SHOWN ? ', …' : '');
@@ -43,9 +42,10 @@ export function shipmentsOf(
   fateOf: FateOf,
 ): { shipments: Map<string, Shipment>; findings: Finding[] } {
   const shipments = new Map<string, Shipment>();
-  const findings = specs.flatMap(({ spec, folder, file: stored, shipped = [] }) => {
-    if (!stored) return [];
-    const paths = new Map(stored.source.pages.map(({ page, file }) => [page, posix.join(folder, file)]));
+  const findings = specs.flatMap((inputs) => {
+    const { spec, shipped = [] } = inputs;
+    if (!inputs.file || shipped.length === 0) return [];
+    const placeOf = sentencePlacer(inputs);
     const unused = new Map<string, string[]>();
     for (const { entries, file, party } of shipped) {
       for (const entry of entries) {
@@ -55,7 +55,7 @@ export function shipmentsOf(
           continue;
         }
         const { requirement } = fate;
-        const sentence = { file: paths.get(requirement.page) ?? folder, line: requirement.line };
+        const sentence = placeOf(requirement);
         const shipment: Shipment = shipments.get(requirement.id) ?? { requirement, sentence, entries: [] };
         shipment.entries.push({ ...entry, file, party });
         shipments.set(requirement.id, shipment);

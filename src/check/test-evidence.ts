@@ -1,14 +1,11 @@
-import type { Finding, FindingCode } from '../model/finding.js';
+import type { FindingCode } from '../model/finding.js';
 import type { CitedTest, MatrixRequirement } from '../model/matrix.js';
-import { shorten } from '../model/phrases.js';
 import { DEFAULT_LABEL, type Evidence } from '../model/result.js';
 import type { Outcome, Test } from '../model/test.js';
 import type { Matched } from '../results/match.js';
 import { across, didNotRun, isPass, worst } from '../results/outcomes.js';
+import { firstLine, type Problem } from './problem.js';
 
-export type Problem = Pick<Finding, 'code' | 'severity' | 'message' | 'remedy' | 'label'>;
-
-const MESSAGE_LENGTH = 300;
 const KNOWN = 'A known failure can go in the baseline: add --update-baseline.';
 
 const PROBLEMS: Record<Exclude<Outcome, 'passed'>, [code: FindingCode, happened: string, remedy: string]> = {
@@ -35,7 +32,7 @@ function problemOf(ref: string, label: string, { outcome, message, skippedFor }:
   const [code, happened, remedy] = PROBLEMS[outcome];
   const labelled = label !== DEFAULT_LABEL;
   const circumstances = `${skippedFor ? SKIPS[skippedFor] : ''}${labelled ? ` under ${label}` : ''}`;
-  const detail = message ? `: ${shorten(message.trim().split('\n')[0] ?? '', MESSAGE_LENGTH)}` : '.';
+  const detail = message ? `: ${firstLine(message)}` : '.';
   const severity = outcome === 'flaky' ? 'warning' : 'error';
   return [
     {

@@ -13,7 +13,7 @@ const BADGES = [
 ] as const;
 export type Badge = (typeof BADGES)[number][0] | 'NON_COMPLIANT';
 
-export const SELF_ASSESSED = 'This grade is self-assessed. It is no certification by anyone.';
+const SELF_ASSESSED = 'This grade is self-assessed. It is no certification by anyone.';
 
 export type Graded = Pick<MatrixRequirement, 'level' | 'status' | 'met'>;
 

@@ -38,6 +38,6 @@ export interface LegScore {
 
 export interface ConformanceSummary {
   /** The version of the suite whose lists give the score. */
-  suite: string;
+  suiteVersion: string;
   scores: LegScore[];
 }

@@ -1,3 +1,7 @@
+const FROM_CONTROLS = ['vacuous-test', 'wrong-failure', 'test-not-reached'] as const;
+const FROM_RESULTS = ['test-failed', 'test-not-run', ...FROM_CONTROLS, 'flaky-test'] as const;
+
+/** Causes before their effects. */
 export const FINDING_CODES = [
   'pin-mismatch',
   'out-of-date',
@@ -10,12 +14,7 @@ export const FINDING_CODES = [
   'missing-test',
   'ambiguous-test',
   'skipped-test',
-  'test-failed',
-  'test-not-run',
-  'vacuous-test',
-  'wrong-failure',
-  'test-not-reached',
-  'flaky-test',
+  ...FROM_RESULTS,
   'unreadable-test-file',
   'loose-covers',
   'gap',
@@ -24,14 +23,8 @@ export const FINDING_CODES = [
 ] as const;
 export type FindingCode = (typeof FINDING_CODES)[number];
 
-export const FROM_RESULTS: FindingCode[] = [
-  'test-failed',
-  'test-not-run',
-  'vacuous-test',
-  'wrong-failure',
-  'test-not-reached',
-  'flaky-test',
-];
+export const needsControl = (code: FindingCode): boolean => FROM_CONTROLS.some((one) => one === code);
+export const needsResults = (code: FindingCode): boolean => FROM_RESULTS.some((one) => one === code);
 
 export interface Finding {
   code: FindingCode;
@@ -52,12 +45,12 @@ export interface Finding {
   /** On `needs-review`: the sentence that took the place of `id`. */
   successor?: string;
   /** On `stale-baseline`: the item of the baseline. */
-  listed?: Accepted;
+  listed?: BaselineItem;
   /** Relative to the project's root, with forward slashes. */
   file?: string;
   line?: number;
   column?: number;
 }
 
-/** What the baseline knows a finding by. `file` is only for a finding about a whole file. */
-export type Accepted = Pick<Finding, 'code' | 'id' | 'test' | 'label' | 'rule' | 'file'>;
+/** What the baseline knows a finding by. */
+export type BaselineItem = Pick<Finding, 'code' | 'id' | 'test' | 'label' | 'rule'>;

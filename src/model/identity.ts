@@ -3,8 +3,8 @@ import type { Level } from './requirement.js';
 /** What was tested. It holds no time, host or path. A digest is the SHA-256 of RFC 8785 JSON, in hex. */
 export interface Scenario {
   version: 1;
-  /** Both are null outside git. */
-  subject: { commit: string | null; clean: boolean | null };
+  /** All are null outside git. `changes` is the digest of what makes the tree dirty, if it is and that can be read. */
+  subject: { commit: string | null; clean: boolean | null; changes: string | null };
   /** `requirements` and `mapping` are digests. A local spec has no commit. */
   specs: { name: string; commit: string | null; requirements: string; mapping: string }[];
   /** The digest of the tests' `@covers` marks. */

@@ -1,4 +1,4 @@
-import { groupBy } from '../model/collections.js';
+import { addTo, groupBy } from '../model/collections.js';
 import { plural } from '../model/phrases.js';
 import type { Evidence, Report, Result } from '../model/result.js';
 import type { Test } from '../model/test.js';
@@ -42,6 +42,13 @@ function ofLookalikes(count: number, claims: Claimed[]): Evidence {
   return { outcome: 'not-run', message: `${problem}, and has ${plural(Math.max(...counts), 'result')} for them.` };
 }
 
+/** With fewer failures than tests, one of them did not fail, and each may be that one. */
+function survivorAmong(count: number, claims: Claimed[]): Evidence | undefined {
+  const results = claims.map(({ result }) => result);
+  const passed = results.find(({ outcome }) => isPass(outcome));
+  return passed && results.filter(({ outcome }) => !isPass(outcome)).length < count ? evidenceOf(passed) : undefined;
+}
+
 /** A runner may show an expected failure or a todo as a pass. The source knows better. */
 function withMark({ mark }: Test, evidence: Evidence): Evidence {
   if (!mark || !isPass(evidence.outcome)) return evidence;
@@ -51,14 +58,18 @@ function withMark({ mark }: Test, evidence: Evidence): Evidence {
   };
 }
 
-/** What happened to each test that has a result among the reports of one run. */
-export function judge(claims: Claimed[]): Map<Test, Evidence> {
+/**
+ * What happened to each test that has a result among the reports of one run. In a control's run a failure speaks for
+ * a test, so there the doubt runs the other way: no test gets a failure that may be another's.
+ */
+export function judge(claims: Claimed[], isControl: boolean): Map<Test, Evidence> {
   const cases = new Map<Test, Cases>();
   const doubts = new Map<Test, Evidence>();
   const seenCases = new Map<Test, Set<string | undefined>>();
   function record(test: Test, key: string, evidence: Evidence): void {
     const own = cases.get(test) ?? new Map<string, Evidence[]>();
-    cases.set(test, own.set(key, [...(own.get(key) ?? []), evidence]));
+    cases.set(test, own);
+    addTo(own, key, evidence);
   }
   function recordAll(test: Test, some: Claimed[]): void {
     for (const inReport of groupBy(some, ({ report }) => report).values()) {
@@ -83,12 +94,14 @@ export function judge(claims: Claimed[]): Map<Test, Evidence> {
         owners.forEach(({ test }, index) => recordAll(test, inOrder ? inReport.slice(index, index + 1) : inReport));
       else unsettled.push(...inReport);
       // A failure is held against every test that may have caused it. A pass proves only the closest.
-      for (const { result, rivals } of isExact && inReport.length <= owners.length ? [] : inReport) {
+      for (const { result, rivals } of isControl || (isExact && inReport.length <= owners.length) ? [] : inReport) {
         if (result.outcome === 'failed')
           for (const rival of rivals) record(rival, caseOf(result), ofCase(rival, [result]));
       }
     }
-    const shared = unsettled.length > 0 && owners.length > 0 ? ofLookalikes(owners.length, unsettled) : undefined;
+    const survivor = isControl ? survivorAmong(owners.length, unsettled) : undefined;
+    const isShared = unsettled.length > 0 && owners.length > 0;
+    const shared = survivor ?? (isShared ? ofLookalikes(owners.length, unsettled) : undefined);
     for (const { test } of owners) {
       if (shared?.outcome === 'not-run') doubts.set(test, shared);
       else if (shared) record(test, caseOf(unsettled[0]?.result as Result), shared);
@@ -108,7 +121,7 @@ export function judge(claims: Claimed[]): Map<Test, Evidence> {
 
   const judged = new Map(doubts);
   for (const [test, own] of cases) {
-    const evidence = worst([...own.values()].flatMap((reports) => across(reports) ?? [])) as Evidence;
+    const evidence = worst([...own.values()].flatMap((reports) => across(reports, isControl) ?? [])) as Evidence;
     const missing = test.cases?.find((name) => !seenCases.get(test)?.has(name));
     const incomplete = isPass(evidence.outcome) && missing !== undefined;
     judged.set(

@@ -1,6 +1,6 @@
 import type { Evidence, Run } from '../model/result.js';
 import type { Matched } from './match.js';
-import { suiteOf, SUITES } from './suites.js';
+import { reportsOf, suiteOf, SUITES } from './suites.js';
 
 /** The runs with only the reports of tests that are in the sources. */
 export function withoutSuites(runs: Run[]): Run[] {
@@ -17,9 +17,9 @@ export async function matchSuites(matched: Matched, runs: Run[], isControl: bool
   for (const suite of SUITES) {
     const reader = await suite.reader();
     const references = new Set<string>();
-    for (const { label, reports } of runs) {
-      const own = reports.filter(({ format }) => format === suite.name);
-      judges.set(`${suite.name}:${label}`, reader.judge(own, isControl));
+    for (const run of runs) {
+      const own = reportsOf(suite, [run]);
+      judges.set(`${suite.name}:${run.label}`, reader.judge(own, isControl));
       for (const { results } of own) for (const { name } of results) references.add(name);
     }
     for (const ref of references) reported.push(suite.testOf(ref));

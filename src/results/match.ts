@@ -5,7 +5,7 @@ import { judge, type Claimed } from './judge.js';
 import { locator } from './locate.js';
 import type { Located, Unit } from './names/naming.js';
 
-export interface Suite {
+interface Sources {
   tests: Test[];
   /** Every test file, parsed or not, so that a reported path is never taken for its namesake's. */
   files: string[];
@@ -38,7 +38,7 @@ function loadFailure(test: Test, failures: Located[], units: Map<string, Unit>):
   return found && `Its file did not load. ${found.result.message ?? ''}`.trim();
 }
 
-export function matchRuns({ tests, files, units }: Suite, runs: Run[]): Matched {
+export function matchRuns({ tests, files, units }: Sources, runs: Run[], isControl = false): Matched {
   const [locate, claimantsOf] = [locator(files), claimantFinder(tests, units)];
   const reported = new Map<string, Test>();
   const clauses: Clause[] = [];
@@ -66,7 +66,7 @@ export function matchRuns({ tests, files, units }: Suite, runs: Run[]): Matched 
           return only ? claim : { ...claim, parents: [...claim.parents, test] };
         }),
       );
-      return [label, { evidence: judge(claims), failures }];
+      return [label, { evidence: judge(claims, isControl), failures }];
     }),
   );
 

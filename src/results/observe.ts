@@ -1,3 +1,4 @@
+import type { Run } from '../model/result.js';
 import type { Project } from '../project/project.js';
 import { findTests, type FindOptions } from '../tests/find.js';
 import { locator } from './locate.js';
@@ -25,13 +26,12 @@ export async function observeTests(
     reports.some((report) => locate(report).some(({ files, result }) => !files || files.length > 1 || result.clauses)),
   );
   if (needsAll) found = await findTests(project, { ...options, citedBy: undefined });
-  const suite = { ...found, units: readUnits(project.root, found.tests) };
+  const declared = { ...found, units: readUnits(project.root, found.tests) };
+  const match = (own: Run[], isControl: boolean): Promise<Matched> =>
+    matchSuites(matchRuns(declared, withoutSuites(own), isControl), own, isControl);
   return {
     ...found,
-    results: await matchSuites(matchRuns(suite, withoutSuites(runs)), runs, false),
-    controlled:
-      controlRuns.length > 0
-        ? await matchSuites(matchRuns(suite, withoutSuites(controlRuns)), controlRuns, true)
-        : undefined,
+    results: await match(runs, false),
+    controlled: controlRuns.length > 0 ? await match(controlRuns, true) : undefined,
   };
 }

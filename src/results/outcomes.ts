@@ -14,8 +14,13 @@ export function worst<Item extends Pick<Evidence, 'outcome'>>(items: Item[]): It
   );
 }
 
-/** For several runs of one test: the worst, except that a run that left it out does not undo a pass in another. */
-export function across<Item extends Pick<Evidence, 'outcome'>>(items: Item[]): Item | undefined {
+/**
+ * For several runs of one test: the worst, except that a run that left it out does not undo a pass in another.
+ * Against a control, one pass shows that the test is empty.
+ */
+export function across<Item extends Pick<Evidence, 'outcome'>>(items: Item[], isControl = false): Item | undefined {
+  const survivor = isControl ? items.find(({ outcome }) => isPass(outcome)) : undefined;
+  if (survivor) return survivor;
   const ran = items.filter(({ outcome }) => !didNotRun(outcome));
   return worst(ran.length > 0 ? ran : items);
 }

@@ -26,6 +26,8 @@ export interface OutsideSuite {
   testOf(ref: string): Test;
   /** For a reference that no report of this check holds. */
   lookUp(ref: string): SuiteLookup;
+  /** What to do about a test with no result, where these reports of its own tell more than that it is missing. */
+  remedyIfNotRun?(ref: string, reports: Report[]): string | undefined;
   isConfigured?(project: Project): boolean;
   /** The mappings that the project opted in to for this spec. */
   shipped?(project: Project, spec: Spec): ShippedFile[];

@@ -13,6 +13,10 @@ export function suiteOf(ref: string): OutsideSuite | undefined {
   return SUITES.find(({ name }) => ref.startsWith(`${name}:`));
 }
 
+export function reportsOf({ name }: OutsideSuite, runs: Run[]): Report[] {
+  return runs.flatMap(({ reports }) => reports).filter(({ format }) => format === name);
+}
+
 export function shippedMappings(project: Project, spec: Spec): Promise<ShippedMapping[]> {
   const files = SUITES.flatMap((suite) => suite.shipped?.(project, spec) ?? []);
   return Promise.all(files.map((file) => readShipped(project, spec, file)));
@@ -21,7 +25,7 @@ export function shippedMappings(project: Project, spec: Spec): Promise<ShippedMa
 export async function mappingsOfRuns(project: Project, spec: Spec, runs: Run[]): Promise<ShippedMapping[]> {
   const mappings: ShippedMapping[] = [];
   for (const suite of SUITES) {
-    const own = runs.flatMap(({ reports }) => reports).filter(({ format }) => format === suite.name);
+    const own = reportsOf(suite, runs);
     if (own.length > 0 && suite.shippedFor) mappings.push(...(await suite.shippedFor(project, spec, own)));
   }
   return mappings;

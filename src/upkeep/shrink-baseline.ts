@@ -3,7 +3,7 @@ import { nextBaseline } from '../check/baseline.js';
 import { buildMatrix } from '../check/build-matrix.js';
 import { parseDataFile } from '../files/data-file.js';
 import { formatJson } from '../files/write.js';
-import type { Accepted, Finding } from '../model/finding.js';
+import type { BaselineItem, Finding } from '../model/finding.js';
 import type { Matrix } from '../model/matrix.js';
 import { BASELINE_FILE } from '../project/layout.js';
 import { awaitsReview, usesOfIds } from './id-uses.js';
@@ -15,7 +15,7 @@ export interface Renames {
 }
 
 /** The check as it will be once the draft is written. */
-export function checkDraft({ project, specs, tests, testFindings }: Workspace, baseline: Accepted[] = []): Matrix {
+export function checkDraft({ project, specs, tests, testFindings }: Workspace, baseline: BaselineItem[] = []): Matrix {
   return buildMatrix({
     specs: specs.map((open) => ({
       spec: open.spec,

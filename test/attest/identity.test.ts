@@ -17,7 +17,7 @@ describe('the identity', () => {
     const box = await wire();
     const head = commit(box);
     const own = await identity(box, ...RESULTS);
-    expect(own.scenario.subject).toEqual({ commit: head, clean: true });
+    expect(own.scenario.subject).toEqual({ commit: head, clean: true, changes: null });
     expect(own.scenarioFingerprint).toBe(createHash('sha256').update(canonicalize(own.scenario)).digest('hex'));
     expect((await box.run('site', ...RESULTS, '--json')).json.identity).toEqual(own);
     expect(box.readJson('matrix-site/matrix.json').identity).toEqual(own);
@@ -64,6 +64,32 @@ describe('the fingerprint', () => {
     expect(new Set(all.map(({ scenarioFingerprint }) => scenarioFingerprint)).size).toBe(4);
   });
 
+  it('tells dirty trees apart by the names and contents of their changed files', async () => {
+    const box = await wire();
+    box.remove('junit.xml');
+    commit(box.write({ 'src/a.js': 'a\n', 'src/b.js': 'b\n', '.gitattributes': '* text=auto\n' }));
+    const inner = { root: box.path('vendor') };
+    const changes = [
+      () => box.write({ 'src/a.js': 'one\n' }),
+      () => box.write({ 'src/a.js': 'two\n' }),
+      () => box.write({ 'src/né w.js': 'three\n' }),
+      () => box.write({ 'src/né w.js': 'four\n' }),
+      () => box.remove('src/b.js'),
+      () => box.write({ 'vendor/c.js': 'five\n' }) && commit(inner),
+      () => box.write({ 'vendor/c.js': 'six\n' }),
+      () => commit(inner),
+    ];
+    const seen = [];
+    for (const change of changes) {
+      change();
+      seen.push(await identity(box));
+    }
+    expect(seen.map(({ scenario }) => scenario.subject.changes)).not.toContain(null);
+    expect(new Set(seen.map(({ scenarioFingerprint }) => scenarioFingerprint)).size).toBe(changes.length);
+    box.write({ 'src/a.js': 'two\r\n', [MAPPING]: `// A comment.\n${box.read(MAPPING)}` });
+    expect(await fingerprint(box)).toBe(seen.at(-1).scenarioFingerprint);
+  });
+
   it('is not changed by reports, sites, the matrix and attestations in the tree', async () => {
     const box = await wire(PASSING, { results: ['junit.xml'] });
     commit(box);
@@ -77,9 +103,9 @@ describe('the fingerprint', () => {
 
   it('names no commit outside git, or in a repository that ignores the project', async () => {
     const box = await wire();
-    expect((await identity(box)).scenario.subject).toEqual({ commit: null, clean: null });
+    expect((await identity(box)).scenario.subject).toEqual({ commit: null, clean: null, changes: null });
     commit(box.write({ '.gitignore': 'spec-matrix.json5\n' }));
-    expect((await identity(box)).scenario.subject).toEqual({ commit: null, clean: null });
+    expect((await identity(box)).scenario.subject).toEqual({ commit: null, clean: null, changes: null });
   });
 
   it.each([

@@ -86,6 +86,42 @@ it('lets entries add to them and override them', async () => {
   ]);
 });
 
+it('passes the failure of a shipped test along a chain of sameAs', async () => {
+  const box = await setUp('server');
+  const [lister, , singer, waiter] = box.readJson('requirements/wire.json').requirements.map(({ id }) => id);
+  shipped.set(
+    'mappings/conformance/2026-07-28.server.json5',
+    JSON.stringify({ version: 1, requirements: { [`mcp-${hashes[2]}`]: { tests: [LIST] } } }),
+  );
+  const requirements = {
+    [lister]: { tests: ['conformance:server/caching'] },
+    [singer]: { sameAs: lister },
+    [waiter]: { sameAs: singer },
+  };
+  box.write({
+    'requirements/wire.mapping.json5': { version: 1, requirements },
+    ...folder('out/server-tools-list', ['a FAILURE']),
+    ...folder('out/server-caching', ['a SUCCESS']),
+  });
+  const matrix = await box.check('--results', 'out');
+  expect(matrix.requirements.map(({ verdict }) => verdict)).toEqual(['passed', null, 'failed', 'failed']);
+  expect(matrix.findings.filter(({ code }) => code === 'test-failed').map(({ id }) => id)).toEqual([singer, waiter]);
+});
+
+it('attests without the shipped tests that a status overrides', async () => {
+  const box = await setUp('server');
+  const ids = box.readJson('requirements/wire.json').requirements.map(({ id }) => id);
+  const entries = ids.map((id) => [id, { status: 'n/a', reason: 'It has no tools.' }]);
+  const requirements = { ...Object.fromEntries(entries), [ids[3]]: { tests: ['conformance:server/caching'] } };
+  box.remove('requirements/baseline.json');
+  box.write({
+    'requirements/wire.mapping.json5': { version: 1, requirements },
+    ...folder('out/server-tools-list', ['a FAILURE']),
+    ...folder('out/server-caching', ['a SUCCESS']),
+  });
+  expect((await box.run('attest', '--results', 'out', '--json')).json).toMatchObject({ result: 'PASS', reasons: [] });
+});
+
 it('gives a reworded sentence nothing', async () => {
   const box = await setUp('server,client');
   box.write({ '2026-07-28/a.md': box.read('2026-07-28/a.md').replace('every guest', 'every new guest') });

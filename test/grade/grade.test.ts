@@ -52,6 +52,22 @@ describe('a grade', () => {
     });
   });
 
+  it('is no PASS while a rule cannot be read, or an extra is not found', async () => {
+    const box = await project(musts('open', 'close'));
+    const rules = [
+      { level: 'MUST', status: 'deviation' },
+      { level: 'MUST', ...because('n/a') },
+    ];
+    const grade = async () => (await box.run('grade', '--json')).json;
+    box.map({ open: tested('opens') }, rules);
+    expect(await grade()).toMatchObject({ compliance: 'FAIL', obstacle: expect.stringContaining('A rule') });
+    box.map({ open: tested('opens') }, rules.slice(1));
+    expect((await grade()).compliance).toBe('PASS');
+    const wire = { dir: 'spec', extra: [{ quote: 'never stalls', level: 'MUST' }] };
+    box.write({ 'spec-matrix.json5': { version: 1, specs: { wire } } });
+    expect(await grade()).toMatchObject({ compliance: 'FAIL', obstacle: expect.stringContaining('An extra') });
+  });
+
   it('is no PASS when nothing applies', () => {
     expect(score([{ level: 'MUST', status: 'n/a', met: false }], { basis: 'results' })).toMatchObject({
       compliance: 'FAIL',

@@ -42,6 +42,26 @@ describe('a control', () => {
     expect((await box.check(...REAL, '--control', 'real.xml')).findings).toEqual(['vacuous-test open']);
   });
 
+  it('lets no test hide behind the failure of a namesake, or of another report', async () => {
+    const tap = (...points) => `TAP version 13\n1..2\n${points.map((point) => `${point} - wire > opens\n`).join('')}`;
+    const files = {
+      'test/other.test.ts': "describe('wire', () => it('opens', () => {}));",
+      'real.tap': tap('ok 1', 'ok 2'),
+      one: tap('ok 1', 'not ok 2'),
+      both: tap('not ok 1', 'not ok 2'),
+      'twice/1.xml': junit({ opens: 'failed' }),
+      'twice/2.xml': junit({ opens: 'passed' }),
+    };
+    const box = await project(musts('open'), { files });
+    box.map({ open: tested('opens') });
+    const findings = async (control) => (await box.check('--results', 'real.tap', '--control', control)).findings;
+    expect([await findings('both'), await findings('one'), await findings('twice/*')]).toEqual([
+      [],
+      ['vacuous-test open'],
+      ['vacuous-test open'],
+    ]);
+  });
+
   it('is an error when it ran none of the cited tests, or has no results beside it', async () => {
     const box = await controlled(junit({ other: 'failed', opens: 'skipped' }));
     expect(await box.run('check', ...REAL, '--control', 'control')).toMatchObject({

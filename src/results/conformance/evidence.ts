@@ -35,9 +35,9 @@ export function judgeReports(reports: Report[], isControl: boolean): (ref: strin
   const folders = byScenario(reports);
   return (ref) => {
     const attempts = (folders.get(wholeScenario(ref)) ?? []).map((report) => attemptIn(report, ref));
-    // Against a broken subject the doubt runs the other way: one pass shows that the test is empty.
-    const survived = isControl ? attempts.find(({ outcome }) => outcome === 'passed') : undefined;
-    const counted = survived ?? worst([across(attempts) ?? [], attempts.filter(({ brokeOff }) => brokeOff)].flat());
+    const overall = across(attempts, isControl);
+    const survived = isControl && overall?.outcome === 'passed';
+    const counted = survived ? overall : worst([overall ?? [], attempts.filter(({ brokeOff }) => brokeOff)].flat());
     if (!counted) return { outcome: 'not-run' };
     const { outcome, message, file } = counted;
     if (isControl && isUntestable(message)) return { outcome: 'not-run', message };

@@ -1,8 +1,16 @@
+import type { Report } from '../../model/result.js';
 import type { OutsideSuite } from '../outside-suite.js';
 import { lookUp } from './look-up.js';
-import { SUITE, testOf } from './reference.js';
+import { parseReference, SUITE, testOf } from './reference.js';
 import { shippedFiles } from './settings.js';
 import { storedReferences } from './stored-list.js';
+
+/** A leg that is left out gives hundreds of findings, which have one remedy. */
+function remedyIfNotRun(ref: string, reports: Report[]): string | undefined {
+  const { leg } = parseReference(ref);
+  if (reports.some(({ results: [whole] }) => whole && parseReference(whole.name).leg === leg)) return undefined;
+  return `The results hold nothing of the suite's ${leg} leg. Give its output with --results too. If you do not implement that side, take it out of conformance.legs.`;
+}
 
 /** The official MCP conformance suite, `@modelcontextprotocol/conformance`. */
 export const conformance: OutsideSuite = {
@@ -10,6 +18,7 @@ export const conformance: OutsideSuite = {
   references: storedReferences,
   testOf,
   lookUp,
+  remedyIfNotRun,
   isConfigured: ({ config }) => config.conformance !== undefined,
   shipped: shippedFiles,
   inspect: async (project) => (await import('./inspect.js')).inspect(project),

@@ -48,8 +48,7 @@ export function takeRuns(root: string, paths: string[]): { reports: Report[]; re
 export function judgeRuns(reports: Report[], isControl: boolean): (ref: string) => Evidence {
   return (ref) => {
     const own = reports.flatMap(({ results }) => results.filter(({ name }) => name === ref));
-    // Against a broken subject the doubt runs the other way: one pass shows that the check is empty.
-    const counted = (isControl ? own.find(({ outcome }) => outcome === 'passed') : undefined) ?? across(own);
+    const counted = across(own, isControl);
     return counted ? { outcome: counted.outcome, message: counted.message } : { outcome: 'not-run' };
   };
 }
