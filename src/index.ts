@@ -1,15 +1,20 @@
 import { resolve } from 'node:path';
 import { checkAndIdentify } from './attest/identify.js';
+import * as extract from './extract/extract-pages.js';
+import { InputError } from './model/input-error.js';
 import type { Matrix } from './model/matrix.js';
+import { SPEC_NAME } from './project/config.js';
 import { loadProject } from './project/project.js';
 import { writeProjectSite } from './report/site/write-site.js';
 import { configuredSources, parseSource } from './results/sources.js';
 
-export { extractPages } from './extract/extract-pages.js';
 export { gradeMatrix, type Grade } from './grade/grade-matrix.js';
-export { InputError } from './model/input-error.js';
+export { InputError };
 export { renderMarkdown, type MarkdownOptions } from './report/markdown/render-markdown.js';
 
+export type { ExtractWarning, PageText } from './extract/extract-pages.js';
+export type { FixPack } from './grade/fix-packs.js';
+export type { Profile } from './grade/grade.js';
 export type { Place, Status } from './model/entry.js';
 export type { Finding, FindingCode } from './model/finding.js';
 export type { Identity, Scenario } from './model/identity.js';
@@ -27,10 +32,32 @@ export type { Level, Page, Requirement, Retired, SetAside } from './model/requir
 export type { Evidence } from './model/result.js';
 export type { Outcome, TestMark } from './model/test.js';
 
+/** All but `name` are the options of a spec in the configuration. */
+export type ExtractOptions = Pick<
+  extract.ExtractOptions,
+  'name' | 'parties' | 'anchors' | 'keywords' | 'informative' | 'extra'
+>;
+
+export type Extraction = Pick<extract.Extraction, 'requirements' | 'setAside' | 'pages' | 'warnings'>;
+
+/** Finds the requirements of the pages of one spec, whose `name` starts each id. It reads no files. */
+export async function extractPages(texts: extract.PageText[], options: ExtractOptions): Promise<Extraction> {
+  if (!SPEC_NAME.test(options.name ?? ''))
+    throw new InputError(`"${options.name}" cannot start an id.`, {
+      remedy: 'Give a name of letters, digits and dashes.',
+    });
+  const { requirements, setAside, pages, warnings, missingExtras } = await extract.extractPages(texts, options);
+  const lost = options.extra?.find((_, at) => missingExtras.includes(at));
+  if (!lost) return { requirements, setAside, pages, warnings };
+  throw new InputError(`No sentence holds the extra quote "${lost.quote}".`, {
+    remedy: 'Quote from one sentence as the pages have it, or leave out this extra.',
+  });
+}
+
 export interface CheckFolderOptions {
   /** Fail on a MUST or MUST NOT gap, whatever the baseline or configuration allows. */
   failOnMustGap?: boolean;
-  /** Test reports, each as `[LABEL=]GLOB` from `folder`. By default, the configured ones. */
+  /** Test reports, each as `[LABEL=]GLOB` from `folder`. By default, the configured ones; `[]` leaves those out. */
   results?: string[];
   /** The same for subjects that are broken on purpose. */
   controls?: string[];
@@ -44,7 +71,7 @@ export async function checkFolder(folder: string, options: CheckFolderOptions = 
   const project = loadProject(resolve(folder));
   const results = options.results?.map((text) => parseSource(text, resolve(folder))) ?? configuredSources(project);
   const controls = options.controls?.map((text) => parseSource(text, resolve(folder)));
-  return (await checkAndIdentify(project, { ...options, results, controls })).matrix;
+  return (await checkAndIdentify(project, { failOnMustGap: options.failOnMustGap, results, controls })).matrix;
 }
 
 /**

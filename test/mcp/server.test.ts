@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { BASELINE, MAPPING, musts, project, ref, tested } from '../helpers/project.js';
 import { sandbox } from '../helpers/sandbox.js';
+import { junit } from '../results/junit.js';
 import { COMMAND, connect } from './connect.js';
 
 describe('the MCP server', () => {
@@ -47,6 +48,19 @@ describe('the MCP server', () => {
     const told = tools.filter(({ description }) => /read (it|each test) before you cite/i.test(description));
     expect(told.map(({ name }) => name)).toEqual(['search_tests', 'suggest', 'map']);
     expect(await call('check')).toContain('spec-matrix init');
+  });
+
+  it('sees the failures of the configured reports', async () => {
+    const files = { 'junit.xml': junit({ opens: 'failed' }) };
+    const box = await project(musts('open'), { config: { results: ['junit.xml'] }, files });
+    box.map({ open: tested('opens') });
+    const { call } = await connect(box.root);
+    const answers = async (input) => [(await call('check', input)).ok, (await call('grade', input)).compliance];
+    expect([await answers({}), await answers({ results: [] })]).toEqual([
+      [false, 'FAIL'],
+      [true, 'PASS'],
+    ]);
+    expect(await call('check', { code: 'test-faild' })).toContain('test-failed');
   });
 
   it('maps with the validation of the command, loses no parallel call, and never writes the baseline', async () => {

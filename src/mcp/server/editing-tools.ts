@@ -4,7 +4,7 @@ import { documented } from '../../project/config.js';
 import { loadProject } from '../../project/project.js';
 import { acceptRewordings } from '../../upkeep/accept.js';
 import { mapRequirement } from '../../upkeep/map.js';
-import { ID, optionalText, optionalTexts } from './shapes.js';
+import { REQUIREMENT_ID, optionalText, optionalTexts } from './shapes.js';
 import { tool, type Tool } from './tool.js';
 
 const BASELINE =
@@ -19,7 +19,7 @@ export const EDITING_TOOLS: Tool[] = [
       `If it checks only a part, give the status partial and name the rest. ${BASELINE}`,
     effect: 'edits',
     input: v.strictObject({
-      id: ID,
+      id: REQUIREMENT_ID,
       tests: optionalTexts('References of tests that you have read, as search_tests gives them.'),
       status: v.optional(documented(v.picklist(ENTRY_STATUSES), 'By default, tested.')),
       reason: optionalText('Why it has this status. Every status but tested needs one.'),

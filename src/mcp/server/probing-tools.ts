@@ -7,8 +7,8 @@ import { listChecks } from '../probe/list-checks.js';
 import { targetOf } from '../probe/request.js';
 import { runChecks } from '../probe/run-checks.js';
 import { REVISIONS } from '../probe/session.js';
-import { PROFILE, profilesTool } from './reading-tools.js';
-import { optionalText, optionalTexts, SCORES } from './shapes.js';
+import { profilesTool } from './reading-tools.js';
+import { optionalText, optionalTexts, PROFILE, SCORES } from './shapes.js';
 import { tool, type Tool } from './tool.js';
 
 const CHECK = { name: v.string(), group: v.string(), title: v.string(), remedy: v.string() };

@@ -1,13 +1,14 @@
 import * as v from 'valibot';
 import { checkProject } from '../../check/check-project.js';
-import { PROFILES, type Profile } from '../../grade/grade.js';
+import { PROFILES } from '../../grade/grade.js';
 import { gradeMatrix } from '../../grade/grade-matrix.js';
+import { FINDING_CODES } from '../../model/finding.js';
 import { InputError } from '../../model/input-error.js';
 import type { Matrix } from '../../model/matrix.js';
 import { documented } from '../../project/config.js';
 import { loadProject, type Project } from '../../project/project.js';
 import { changesAsMarkdown } from '../../report/changes/markdown.js';
-import { parseSource } from '../../results/sources.js';
+import { configuredSources, parseSource } from '../../results/sources.js';
 import { listRequirements } from '../../search/list-requirements.js';
 import { listTests } from '../../search/list-tests.js';
 import { takePage } from '../../search/paging.js';
@@ -18,13 +19,15 @@ import { findTests } from '../../tests/find.js';
 import { diffProject } from '../../upkeep/diff.js';
 import { findId } from '../../upkeep/find-id.js';
 import {
+  CONFIGURED_RESULTS,
   FINDING,
-  ID,
   optionalText,
   optionalTexts,
   PAGED,
   PAGING,
+  PROFILE,
   REQUIREMENT,
+  REQUIREMENT_ID,
   RESULTS,
   SCORES,
   TEST,
@@ -35,12 +38,10 @@ const READ_FIRST =
   'Open a test at its file and line and read it before you cite it: a name can promise what the test does not check.';
 const REPORT_LENGTH = 30_000;
 
-export const PROFILE = v.optional(
-  documented(v.picklist(Object.keys(PROFILES) as Profile[]), 'A profile to hold the grade against.'),
-);
-
-function check(project: Project, results: string[] = []): Promise<Matrix> {
-  return checkProject(project, { results: results.map((text) => parseSource(text, project.root)) });
+/** Without `results` it reads the configured reports, so that the agent sees the failures that the command does. */
+function check(project: Project, results?: string[]): Promise<Matrix> {
+  const sources = results?.map((text) => parseSource(text, project.root)) ?? configuredSources(project);
+  return checkProject(project, { results: sources });
 }
 
 export const profilesTool = (name: string, gradingTool: string): Tool =>
@@ -62,8 +63,8 @@ export const READING_TOOLS: Tool[] = [
       'Runs the check, and gives its totals and a page of its findings, each with a remedy. "tested" is a claim; only "passed" is evidence.',
     effect: 'reads',
     input: v.strictObject({
-      results: RESULTS,
-      code: optionalText('Only findings of this code, such as missing-test.'),
+      results: CONFIGURED_RESULTS,
+      code: v.optional(documented(v.picklist(FINDING_CODES), 'Only findings of this code.')),
       ...PAGING,
     }),
     output: v.object({
@@ -98,7 +99,8 @@ export const READING_TOOLS: Tool[] = [
       ...PAGING,
     }),
     output: v.object({ requirements: v.array(REQUIREMENT), ...PAGED }),
-    run: async (folder, { results, ...query }) => listRequirements(await check(loadProject(folder), results), query),
+    run: async (folder, { results = [], ...query }) =>
+      listRequirements(await check(loadProject(folder), results), query),
   }),
   tool({
     name: 'show',
@@ -106,14 +108,14 @@ export const READING_TOOLS: Tool[] = [
     description:
       'Shows one requirement among the lines around it, with its entry, tests, findings and history. For a retired id it tells what became of it.',
     effect: 'reads',
-    input: v.strictObject({ id: ID, results: RESULTS }),
+    input: v.strictObject({ id: REQUIREMENT_ID, results: RESULTS }),
     output: v.looseObject({
       id: v.string(),
       fate: v.string(),
       requirement: v.nullable(REQUIREMENT),
       findings: v.array(FINDING),
     }),
-    async run(folder, { id, results }) {
+    async run(folder, { id, results = [] }) {
       const project = loadProject(folder);
       const matrix = await check(project, results);
       return showRequirement(project.root, matrix, findId(filesOf(matrix), id));
@@ -134,11 +136,15 @@ export const READING_TOOLS: Tool[] = [
     title: 'Suggest tests',
     description: `Searches the titles and bodies of tests for the words of a requirement. It is a search aid: a hit may even prove the opposite. ${READ_FIRST}`,
     effect: 'reads',
-    input: v.strictObject({ id: ID, query: optionalText('Words to search for, in place of the sentence.'), ...PAGING }),
+    input: v.strictObject({
+      id: REQUIREMENT_ID,
+      query: optionalText('Words to search for, in place of the sentence.'),
+      ...PAGING,
+    }),
     output: v.object({ id: v.string(), suggestions: v.array(TEST), note: v.string(), ...PAGED }),
     async run(folder, { id, query, ...paging }) {
       const project = loadProject(folder);
-      const matrix = await check(project);
+      const matrix = await check(project, []);
       const { requirement } = showRequirement(project.root, matrix, findId(filesOf(matrix), id));
       if (!requirement)
         throw new InputError(`The sentence of ${id} was removed from the spec.`, {
@@ -177,7 +183,7 @@ export const READING_TOOLS: Tool[] = [
     effect: 'reads',
     input: v.strictObject({
       profile: PROFILE,
-      results: RESULTS,
+      results: CONFIGURED_RESULTS,
       ...PAGING,
       limit: v.optional(PAGING.limit.wrapped, 3),
     }),

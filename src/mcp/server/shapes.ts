@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { PROFILES, type Profile } from '../../grade/grade.js';
 import { STATUSES } from '../../model/entry.js';
 import { LEVELS } from '../../model/requirement.js';
 import { OUTCOMES } from '../../model/test.js';
@@ -13,9 +14,17 @@ export const optionalText = (help: string): v.OptionalSchema<v.GenericSchema<str
 export const optionalTexts = (help: string): v.OptionalSchema<v.GenericSchema<string[]>, undefined> =>
   v.optional(documented(texts, help));
 
-export const ID = documented(v.string(), 'The id of a requirement, or a unique start of one.');
+export const REQUIREMENT_ID = documented(v.string(), 'The id of a requirement, or a unique start of one.');
 export const RESULTS = optionalTexts(
   'Test reports, each as [LABEL=]GLOB from the project. Without them nothing has passed, and all is a claim.',
+);
+
+export const CONFIGURED_RESULTS = optionalTexts(
+  'Test reports, each as [LABEL=]GLOB from the project. By default, the configured ones. An empty list leaves those out, and then all is a claim.',
+);
+
+export const PROFILE = v.optional(
+  documented(v.picklist(Object.keys(PROFILES) as Profile[]), 'A profile to hold the grade against.'),
 );
 
 export const PAGING = {
