@@ -17,6 +17,8 @@ export interface CommandDefinition {
   name: string;
   /** In commander's notation, such as `[spec]`. */
   arguments?: string;
+  /** What help shows in place of `arguments`, where commander's notation cannot say it. */
+  usage?: string;
   summary: string;
   options: OptionDefinition[];
   /** Each is what follows the command's name, and what it does. */

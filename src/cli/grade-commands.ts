@@ -2,7 +2,7 @@ import { PROFILES } from '../grade/grade.js';
 import { JSON_OPTION, type CommandDefinition, type OptionDefinition } from './command.js';
 import { RESULT_OPTIONS } from './pipeline-commands.js';
 
-export const PROFILE_OPTION: OptionDefinition = {
+const PROFILE_OPTION: OptionDefinition = {
   flags: '--profile <name>',
   help: 'fail unless compliant, with a maturity of 50, 70, 85 or 95',
   choices: Object.keys(PROFILES),

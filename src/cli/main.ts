@@ -1,4 +1,5 @@
 import { fstatSync, writeSync } from 'node:fs';
+import { pause } from '../files/pause.js';
 import type { Io } from './io.js';
 import { runProgram, type Executable } from './program.js';
 
@@ -24,10 +25,11 @@ function writeAll(descriptor: 1 | 2, text: string): void {
       const { code } = error as NodeJS.ErrnoException;
       if (code === 'EPIPE' || code === 'EOF') return;
       if (code !== 'EAGAIN') {
-        if (descriptor === 1) writeAll(2, `error: Cannot write the output: the system reports ${code}.\n`);
+        const cause = code === 'ENOSPC' || code === 'EDQUOT' ? 'the disk is full' : `the system reports ${code}`;
+        if (descriptor === 1) writeAll(2, `error: Cannot write the output: ${cause}.\n`);
         process.exit(2);
       }
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      pause(1);
     }
   }
 }

@@ -8,10 +8,10 @@ const LABEL_WIDTH = 11;
 const COLOURS = { PASS: 'green', FAIL: 'red', INCOMPLETE: 'yellow' } as const;
 
 /** A line end in a name must not forge an answer of its own. */
-const oneLine = (text: string): string => printable(text).replaceAll('\n', '\\n');
+const escaped = (text: string): string => printable(text).replaceAll('\n', '\\n');
 
 function row(label: string, answer: string, details: string[] = []): string {
-  const more = details.map((detail) => `${' '.repeat(LABEL_WIDTH)}${oneLine(detail)}\n`);
+  const more = details.map((detail) => `${' '.repeat(LABEL_WIDTH)}${escaped(detail)}\n`);
   return `${label.padEnd(LABEL_WIDTH)}${answer}\n${more.join('')}`;
 }
 
@@ -23,9 +23,9 @@ function factRows({ title, scenario, scenarioFingerprint, executionDigest, count
   const where = commit ? `at ${commit}${clean ? '' : ', with uncommitted changes'}` : 'at no known commit';
   const statuses = Object.entries(counts.byStatus).flatMap(([status, count]) => (count ? `${count} ${status}` : []));
   return [
-    row('Subject', oneLine(`${title} ${where}`)),
-    ...scenario.specs.map((spec) => row('Spec', oneLine(spec.commit ? `${spec.name} at ${spec.commit}` : spec.name))),
-    row('Scope', oneLine(`${plural(counts.requirements, 'requirement')}: ${statuses.join(', ')}`), [
+    row('Subject', escaped(`${title} ${where}`)),
+    ...scenario.specs.map((spec) => row('Spec', escaped(spec.commit ? `${spec.name} at ${spec.commit}` : spec.name))),
+    row('Scope', escaped(`${plural(counts.requirements, 'requirement')}: ${statuses.join(', ')}`), [
       `${counts.passed} passed${counts.flakyTests > 0 ? `, with ${plural(counts.flakyTests, 'flaky test')}` : ''}`,
     ]),
     row('Scenario', scenarioFingerprint),
@@ -55,7 +55,7 @@ function signerRow({ signer: { signature, keyid, claimedName } }: Verification):
 function trustRow(io: Io, { trust: { status, knownAs, problems } }: Verification): string {
   if (status === 'rejected') return row('Trusted', paint(io, 'red', 'no'), problems);
   if (status === 'accepted')
-    return row('Trusted', paint(io, 'green', 'yes') + (knownAs === null ? '' : oneLine(`, as "${knownAs}"`)));
+    return row('Trusted', paint(io, 'green', 'yes') + (knownAs === null ? '' : escaped(`, as "${knownAs}"`)));
   return row('Trusted', paint(io, 'yellow', 'not checked'), [
     'A key in the file proves nothing about who signed. Give --policy or --key.',
   ]);

@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from 'node:util';
-import { InputError } from '../model/input-error.js';
 import type { SpecChanges } from '../report/changes/change-report.js';
 import { tasksOf, titleOf, totalsLine } from '../report/changes/headlines.js';
 import { changesAsMarkdown } from '../report/changes/markdown.js';
@@ -8,24 +7,13 @@ import { paint, printable, type Io } from './io.js';
 import { formatWordDiff } from './print-word-diff.js';
 import { widthOf } from './text-layout.js';
 
-export type Format = 'terminal' | 'markdown' | 'json';
-
-export interface FormatOptions {
-  format?: Format;
-  markdown?: boolean;
-  json?: boolean;
+export interface ReportFlags {
+  format: 'text' | 'markdown' | 'json';
   all?: boolean;
   dryRun?: boolean;
 }
 
 const ITEMS_SHOWN: Record<Part['weight'], number> = { urgent: 25, normal: 10, folded: 10 };
-
-export function formatOf({ format, markdown, json }: FormatOptions): Format {
-  const asked = new Set([format, markdown && 'markdown', json && 'json'].filter(Boolean) as Format[]);
-  if (asked.size > 1)
-    throw new InputError(`Two formats were asked for: ${[...asked].join(' and ')}.`, { remedy: 'Choose one.' });
-  return [...asked][0] ?? 'terminal';
-}
 
 /** Breaks at spaces to the width of a terminal. Piped output keeps one sentence on one line. */
 function wrapped(io: Io, indent: string, text: string): string {
@@ -55,7 +43,7 @@ function itemText(io: Io, { group, id, text, tags, details }: Item, previous: It
   return `${heading}    ${name}\n${wrapped(io, '      ', formatWordDiff(io, text))}${lines.join('')}`;
 }
 
-function partText(io: Io, { title, count, advice, items, weight }: Part, { all, dryRun }: FormatOptions): string {
+function partText(io: Io, { title, count, advice, items, weight }: Part, { all, dryRun }: ReportFlags): string {
   const shown = all ? items : items.slice(0, ITEMS_SHOWN[weight]);
   // Once the pin has moved, a second `upgrade` would have nothing to list.
   const lister = dryRun ? '--all' : '`spec-matrix diff --all`';
@@ -68,7 +56,7 @@ function partText(io: Io, { title, count, advice, items, weight }: Part, { all, 
   ].join('');
 }
 
-function specText(io: Io, changes: SpecChanges, options: FormatOptions): string {
+function specText(io: Io, changes: SpecChanges, options: ReportFlags): string {
   const tasks = tasksOf(changes);
   const width = Math.max(...tasks.map(({ task }) => task.length));
   return [
@@ -82,8 +70,8 @@ function specText(io: Io, changes: SpecChanges, options: FormatOptions): string 
 }
 
 /** Only a person at a terminal gets a shortened report: a file or a pager takes all of it. */
-export function printChanges(io: Io, report: SpecChanges[], options: FormatOptions): void {
-  if (formatOf(options) === 'markdown') io.stdout(changesAsMarkdown(report, options.all ? Infinity : undefined));
+export function printChanges(io: Io, report: SpecChanges[], options: ReportFlags): void {
+  if (options.format === 'markdown') io.stdout(changesAsMarkdown(report, options.all ? Infinity : undefined));
   else
     io.stdout(
       report.map((changes) => specText(io, changes, { ...options, all: options.all ?? !io.terminal })).join('\n'),

@@ -18,7 +18,7 @@ function asInputError(error: unknown): InputError {
 /** Says why a command could not run: on stderr for people, and with `--json` also as the one value on stdout. */
 export function printError(io: Io, error: unknown, json: boolean): void {
   const { message, remedy, file, line, column } = asInputError(error);
-  if (json) printJson(io, { version: 1, error: { message, remedy, file, line } });
+  if (json) printJson(io, { version: 1, error: { message, remedy, file, line, column } });
   // Commander has printed its own.
   if (error instanceof CommanderError) return;
   const place = placePrinter(io, findUpward(io.cwd, CONFIG_FILE) ?? io.cwd)({ file, line, column });

@@ -2,7 +2,6 @@ import { posix, resolve } from 'node:path';
 import type { ExtractedSpec } from '../extract/extract-spec.js';
 import { relativePath } from '../files/paths.js';
 import { groupBy } from '../model/collections.js';
-import type { Finding } from '../model/finding.js';
 import { plural } from '../model/phrases.js';
 import { LEVELS, type RequirementsFile, type SetAsideReason } from '../model/requirement.js';
 import { paint, printable, type Io } from './io.js';
@@ -82,13 +81,4 @@ export function printExtraction(
     );
   }
   if (out !== undefined) io.stdout(`  ${printable(relativePath(io.cwd, resolve(root, out)))}: ${state}\n`);
-}
-
-export function printProblems(io: Io, root: string, findings: Finding[]): void {
-  const place = placePrinter(io, root);
-  for (const finding of findings) {
-    io.stdout(
-      `\n${paint(io, 'red', finding.code)}: ${printable(finding.message)}\n${place(finding)}  ${printable(finding.remedy)}\n`,
-    );
-  }
 }

@@ -46,22 +46,27 @@ function formatRest(io: Io, rest: Finding[], kind: string, uncovered: Uncovered,
   return `${heading}, by ${unit} (--all lists them):\n${lines.join('')}\n`;
 }
 
-/** A few findings of each kind with their frame and remedy, and the rest summed up. */
-export function formatFindings(io: Io, root: string, matrix: Matrix, all: boolean): string {
-  if (matrix.findings.length === 0) return '';
+/** Makes a function that shows a finding with its place and remedy. */
+export function findingPrinter(io: Io, root: string): (finding: Finding) => string {
   const formatPlace = placePrinter(io, root);
-  const byId = new Map(matrix.requirements.map((requirement) => [requirement.id, requirement]));
-  const uncovered: Uncovered = ({ code, id = '' }) =>
-    code === 'unmapped' || code === 'gap' ? byId.get(id) : undefined;
-  const weight = (finding: Finding): number => (finding.via ? 0 : STRENGTH[uncovered(finding)?.level ?? 'MAY']);
-
-  const format = (finding: Finding): string => {
+  return (finding) => {
     const { severity, code, id, via, test, message, remedy } = finding;
     const label = paint(io, severity === 'error' ? 'red' : 'yellow', `${severity} ${code}`);
     const owner = via ? ` (${id}, through sameAs from ${via})` : test && id ? ` (${id})` : '';
     const heading = `${label}: ${indent(message)}${owner && paint(io, 'dim', printable(owner))}`;
     return `${heading}\n${formatPlace(finding)}  ${indent(remedy)}\n\n`;
   };
+}
+
+/** A few findings of each kind with their frame and remedy, and the rest summed up. */
+export function formatFindings(io: Io, root: string, matrix: Matrix, all: boolean): string {
+  if (matrix.findings.length === 0) return '';
+  const byId = new Map(matrix.requirements.map((requirement) => [requirement.id, requirement]));
+  const uncovered: Uncovered = ({ code, id = '' }) =>
+    code === 'unmapped' || code === 'gap' ? byId.get(id) : undefined;
+  const weight = (finding: Finding): number => (finding.via ? 0 : STRENGTH[uncovered(finding)?.level ?? 'MAY']);
+
+  const format = findingPrinter(io, root);
 
   const kinds = groupBy(matrix.findings, ({ code, severity }) => `${severity} ${code}`);
   const blocks = [...kinds.values()].map((findings) => {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { relativePath } from '../files/paths.js';
-import { readText } from '../files/read.js';
+import { LINE_END, readText } from '../files/read.js';
 import type { Place } from '../model/entry.js';
 import { paint, printable, type Io } from './io.js';
 
@@ -8,7 +8,7 @@ const FRAME_WIDTH = 110;
 
 function linesOf(path: string): string[] {
   try {
-    return readText(path).split(/\r\n?|\n/);
+    return readText(path).split(LINE_END);
   } catch {
     return [];
   }

@@ -5,6 +5,7 @@ import { ATTEST_COMMANDS } from './attest-commands.js';
 import type { CommandDefinition } from './command.js';
 import { DAILY_COMMANDS } from './daily-commands.js';
 import { EDITING_COMMANDS } from './editing-commands.js';
+import { asksForJson, settleFormat, type FormatFlags } from './format-flags.js';
 import { GRADE_COMMANDS } from './grade-commands.js';
 import { EXIT, type ExitStatus, type Io } from './io.js';
 import { EXTRACT_COMMAND, MATRIX_COMMAND, PIPELINE_COMMANDS } from './pipeline-commands.js';
@@ -36,6 +37,7 @@ function declare(command: Command, definition: CommandDefinition, action: () => 
   command.description(definition.summary).addHelpText('after', examplesOf(words, definition)).action(action);
   command.showHelpAfterError(`Run \`${words} --help\` for its options and examples.`);
   if (definition.arguments) command.arguments(definition.arguments);
+  if (definition.usage) command.usage(`[options] ${definition.usage}`);
   for (const { flags, help, repeatable, choices } of definition.options) {
     const option = new Option(flags, repeatable ? `${help} (repeatable)` : help);
     if (repeatable)
@@ -49,6 +51,16 @@ async function unknownCommand(word: string): Promise<InputError> {
   const names = COMMANDS.map(({ name }) => name);
   return new InputError(`There is no command "${word}".`, {
     remedy: `${didYouMean(word, names)}The commands are ${names.join(', ')}.`,
+  });
+}
+
+/** An option before the command's name is passed on. One that it would ignore, such as `--check`, must not let it write. */
+function refuseOthersOptions(command: Command): void {
+  const given = command.parent?.options.filter((option) => command.parent?.getOptionValue(option.attributeName()));
+  const other = given?.find(({ long }) => !command.options.some((own) => own.long === long));
+  if (!other) return;
+  throw new InputError(`\`${command.name()}\` takes no ${other.long}.`, {
+    remedy: `Run \`spec-matrix ${command.name()} --help\` for its options and examples.`,
   });
 }
 
@@ -71,17 +83,18 @@ export async function runProgram(
       getOutHasColors: () => false,
       getErrHasColors: () => false,
     })
+    .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage()}`.trim() })
     .enablePositionalOptions()
     .version(packageVersion());
   const start = async (command: Command, definition: CommandDefinition): Promise<void> => {
+    refuseOthersOptions(command);
+    const given = command.optsWithGlobals<FormatFlags>();
+    const { format, json } = settleFormat(given);
     const { run } = await definition.load();
     await onLoaded?.();
-    const options = command.optsWithGlobals<{ json?: boolean; format?: string }>();
-    status = await run(
-      io.env.GITHUB_ACTIONS && !options.json && (options.format ?? 'text') === 'text' ? forLog(io) : io,
-      options as never,
-      command.args,
-    );
+    const isProse = format === 'text' || format === 'markdown';
+    const options = { ...given, format, json };
+    status = await run(io.env.GITHUB_ACTIONS && isProse ? forLog(io) : io, options as never, command.args);
   };
 
   if (executable === 'extract-requirements') {
@@ -103,7 +116,7 @@ export async function runProgram(
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return EXIT.clean;
     const { printError } = await import('./print-error.js');
-    printError(io.env.GITHUB_ACTIONS ? { ...forLog(io), stdout: io.stdout } : io, error, argv.includes('--json'));
+    printError(io.env.GITHUB_ACTIONS ? { ...forLog(io), stdout: io.stdout } : io, error, asksForJson(argv));
     return EXIT.badInput;
   }
 }

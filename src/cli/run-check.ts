@@ -39,9 +39,11 @@ export async function runIdentifiedCheck(io: Io, project: Project, flags: CheckF
   return (await withProgress(io, (onProgress) => checkAndIdentify(project, { ...options, onProgress }))).matrix;
 }
 
+export const statusOfCheck = ({ summary }: Matrix): ExitStatus => (summary.errors > 0 ? EXIT.findings : EXIT.clean);
+
 /** Prints the findings and the summary, or with `--json` the whole matrix. */
 export function reportCheck(io: Io, project: Project, matrix: Matrix, { all = false, json }: CheckFlags): ExitStatus {
   if (json) printJson(io, matrix);
   else io.stdout(formatFindings(io, project.root, matrix, all) + formatSummary(io, matrix, all));
-  return matrix.summary.errors > 0 ? EXIT.findings : EXIT.clean;
+  return statusOfCheck(matrix);
 }

@@ -1,7 +1,7 @@
 import { JSON_OPTION, type CommandDefinition, type OptionDefinition } from './command.js';
 
 const REPORT_OPTIONS: OptionDefinition[] = [
-  { flags: '--format <format>', help: 'how to print the report', choices: ['terminal', 'markdown', 'json'] },
+  { flags: '--format <format>', help: 'how to print the report', choices: ['text', 'markdown', 'json'] },
   { flags: '--markdown', help: 'print Markdown that fits a pull request' },
   { flags: '--all', help: 'list every change, however long the report' },
   JSON_OPTION,
@@ -10,7 +10,8 @@ const REPORT_OPTIONS: OptionDefinition[] = [
 export const UPGRADE_COMMANDS: CommandDefinition[] = [
   {
     name: 'upgrade',
-    arguments: '<spec> <ref>',
+    arguments: '[spec] [ref]',
+    usage: '[spec] <ref>',
     summary: 'Move a spec to another ref: pin, extract and sync in one step, and report what changed',
     options: [
       { flags: '--path <dir>', help: 'the folder or page of the spec at that ref' },
@@ -18,9 +19,9 @@ export const UPGRADE_COMMANDS: CommandDefinition[] = [
       ...REPORT_OPTIONS,
     ],
     examples: [
-      ['mcp 2026-07-28 --dry-run', 'see what it would mean'],
-      ['mcp 2026-07-28', 'move the pin, and keep the mapping'],
-      ['mcp main --path docs/specification/draft', 'pages in another folder'],
+      ['2026-07-28 --dry-run', 'see what it would mean'],
+      ['2026-07-28', 'move the pin, and keep the mapping'],
+      ['mcp main --path docs/specification/draft', 'one of several specs, with its pages in another folder'],
     ],
     load: () => import('./commands/upgrade.js'),
   },

@@ -37,9 +37,30 @@ describe('the command line', () => {
           remedy: 'Update spec-matrix.',
           file: 'spec-matrix.json5',
           line: 2,
+          column: expect.any(Number),
         },
       },
     ]);
+  });
+
+  it('takes --format json for --json, but no flag of the program after --', async () => {
+    for (const flags of [['--format', 'json'], ['--format=json']])
+      expect((await sandbox().run('diff', ...flags)).json.error.remedy).toContain('spec-matrix init');
+    const probed = await sandbox().run('probe', '--timeout', 'soon', '--', 'server', '--json');
+    expect(probed).toMatchObject({ status: 2, stdout: '' });
+  });
+
+  it.each(['check', 'grade', 'diff', 'upgrade'])('refuses two formats at once: %s', async (name) => {
+    const { status, json } = await sandbox().run(name, '--json', '--format', 'text');
+    expect([status, json.error.message]).toEqual([2, 'Two formats were asked for: text and json.']);
+  });
+
+  it('refuses an option before a command that would ignore it', async () => {
+    const box = sandbox({ 'spec/a.md': 'It MUST hum.' });
+    const refused = await box.run('--check', 'init', '--dir', 'spec');
+    expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining('`init` takes no --check') });
+    expect(box.exists('spec-matrix.json5')).toBe(false);
+    expect((await box.run('--json', 'init', '--dir', 'spec')).json.requirements).toBe(1);
   });
 
   it('shows control characters of a spec instead of sending them', async () => {

@@ -47,6 +47,18 @@ async function pinned(encode = (text): string | Buffer => text) {
 }
 
 describe('upgrade', () => {
+  it('needs the name of a spec only where several are pinned', async () => {
+    const { repo, box } = await pinned();
+    const refusal = (text: string) => ({ status: 2, stderr: expect.stringContaining(text) });
+    expect(await box.run('upgrade')).toMatchObject(refusal('upgrade wire REF'));
+    expect(await box.run('upgrade', 'wire')).toMatchObject(refusal('upgrade wire REF'));
+    expect((await box.run('upgrade', 'v2')).status).toBe(0);
+    const config = configOf(repo.root, 'v2');
+    expect(box.read('spec-matrix.json5')).toBe(config);
+    box.write({ 'spec-matrix.json5': config.replace('specs: {', "specs: { other: { repo: 'x', ref: 'v1' },") });
+    expect(await box.run('upgrade', 'v1')).toMatchObject(refusal('one of: other, wire'));
+  });
+
   it('moves the pin and the mapping, and leaves the decisions open', async () => {
     const { repo, box, ids } = await pinned();
     const { status, stdout, stderr } = await box.run('upgrade', 'wire', 'v2');

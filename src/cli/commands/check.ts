@@ -3,26 +3,23 @@ import { InputError } from '../../model/input-error.js';
 import { plural } from '../../model/phrases.js';
 import { BASELINE_FILE } from '../../project/layout.js';
 import { loadProject } from '../../project/project.js';
-import { reportCheck, runCheck, runIdentifiedCheck, type CheckFlags } from '../run-check.js';
-import { EXIT, type ExitStatus, type Io } from '../io.js';
+import { reportCheck, runCheck, runIdentifiedCheck, statusOfCheck, type CheckFlags } from '../run-check.js';
+import type { ExitStatus, Io } from '../io.js';
 import type { Format } from '../print-format.js';
 
 interface Options extends CheckFlags {
   updateBaseline?: boolean;
-  format?: Format | 'text' | 'json';
+  format: Format | 'text' | 'json';
   base?: string;
 }
 
-export async function run(io: Io, given: Options): Promise<ExitStatus> {
-  const { format = given.json ? 'json' : 'text', base } = given;
-  if (given.json && format !== 'json')
-    throw new InputError(`--json and --format ${format} exclude each other.`, { remedy: 'Give one of them.' });
+export async function run(io: Io, options: Options): Promise<ExitStatus> {
+  const { format, base } = options;
   if (base !== undefined && format !== 'github') {
     throw new InputError('--base goes with --format github.', {
       remedy: 'For the changes of the spec alone, use `spec-matrix diff --base`.',
     });
   }
-  const options = { ...given, json: format === 'json' };
   const project = loadProject(io.cwd);
   if (options.updateBaseline) {
     // The baseline serves the plain check, so --fail-on-must-gap has no say in what it holds.
@@ -36,5 +33,5 @@ export async function run(io: Io, given: Options): Promise<ExitStatus> {
   const matrix = await (options.json ? runIdentifiedCheck : runCheck)(io, project, options);
   if (format === 'text' || format === 'json') return reportCheck(io, project, matrix, options);
   await (await import('../print-format.js')).printFormat(io, project, matrix, format, base);
-  return matrix.summary.errors > 0 ? EXIT.findings : EXIT.clean;
+  return statusOfCheck(matrix);
 }

@@ -3,9 +3,10 @@ import { rememberUpToDate } from '../../extract/current.js';
 import { extractFrom, type ExtractedSpec } from '../../extract/extract-spec.js';
 import { outOfDate } from '../../extract/out-of-date.js';
 import { readSpecInput, readSpecPages, type SpecInput } from '../../extract/spec-pages.js';
+import { commitChanges } from '../../files/commit.js';
 import { asOnDisk, relativePath } from '../../files/paths.js';
-import { readTextIfExists } from '../../files/read.js';
-import { formatJson, writeAtomically } from '../../files/write.js';
+import { decodeText, readBytesIfExists } from '../../files/read.js';
+import { formatJson } from '../../files/write.js';
 import type { Finding } from '../../model/finding.js';
 import { InputError } from '../../model/input-error.js';
 import type { RequirementsFile } from '../../model/requirement.js';
@@ -15,7 +16,8 @@ import { requirementsFile } from '../../project/layout.js';
 import { findSpec, isPinned, loadProject, type Project, type Spec } from '../../project/project.js';
 import { parseRequirements } from '../../project/requirements-file.js';
 import { EXIT, printJson, type ExitStatus, type Io } from '../io.js';
-import { printExtraction, printProblems } from '../print-extraction.js';
+import { printExtraction } from '../print-extraction.js';
+import { findingPrinter } from '../print-findings.js';
 import { withProgress } from '../progress.js';
 
 interface Options {
@@ -35,6 +37,13 @@ interface Job {
   project?: Project;
   /** The requirements file, relative to `root`. Absent when the result is only printed. */
   out?: string;
+}
+
+interface Done extends Job, ExtractedSpec {
+  input: SpecInput;
+  /** The bytes of `out` as they were read. */
+  before?: Buffer;
+  stale?: Finding;
 }
 
 function jobsFor(io: Io, options: Options): Job[] {
@@ -68,11 +77,11 @@ function jobsFor(io: Io, options: Options): Job[] {
 }
 
 /** The file to replace. One that cannot be read is left alone, since its retired ids exist nowhere else. */
-function readPrevious({ root, out }: Job): RequirementsFile | undefined {
-  if (out === undefined) return undefined;
-  const text = readTextIfExists(resolve(root, out), out);
+function readPrevious({ root, out }: Job): { before?: Buffer; previous?: RequirementsFile } {
+  const before = out === undefined ? undefined : readBytesIfExists(resolve(root, out), out);
+  if (out === undefined || before === undefined) return {};
   try {
-    return text === undefined ? undefined : parseRequirements(text, out);
+    return { before, previous: parseRequirements(decodeText(before, out), out) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const remedy =
@@ -81,35 +90,46 @@ function readPrevious({ root, out }: Job): RequirementsFile | undefined {
   }
 }
 
+async function extract(io: Io, job: Job): Promise<Done> {
+  const { root, project, spec, out } = job;
+  const pages = project ? readSpecInput(project, spec) : readSpecPages(root, spec);
+  const { before, previous } = readPrevious(job);
+  const input = { ...pages, previous };
+  const extracted = await withProgress(io, (step) => extractFrom(root, spec, input, step));
+  const stale = out === undefined ? undefined : outOfDate(out, previous, extracted.file);
+  return { ...job, ...extracted, input, before, stale };
+}
+
+/** All of the files change, or none. */
+function writeStale(root: string, done: Done[]): void {
+  const due = done.flatMap(({ out, ...job }) => (job.stale && out ? { ...job, out, text: formatJson(job.file) } : []));
+  if (due.length === 0) return;
+  commitChanges(
+    root,
+    due.map(({ out, before, text }) => ({ file: out, before, after: Buffer.from(text) })),
+  );
+  for (const { project, spec, input, text } of due) if (project) rememberUpToDate(project, spec, input, text);
+}
+
 export async function run(io: Io, options: Options): Promise<ExitStatus> {
   const jobs = jobsFor(io, options);
   const root = jobs[0]?.root ?? io.cwd;
   const findings: Finding[] = jobs.flatMap(({ project, spec }) =>
     project && isPinned(spec) ? verifyPin(project, spec) : [],
   );
-  const done: (Job & ExtractedSpec & { input: SpecInput })[] = [];
-  // Every spec is extracted before any is written, so that an error leaves all files as they were.
-  for (const job of findings.length > 0 ? [] : jobs) {
-    const pages = job.project ? readSpecInput(job.project, job.spec) : readSpecPages(root, job.spec);
-    const input = { ...pages, previous: readPrevious(job) };
-    done.push({ ...job, input, ...(await withProgress(io, (step) => extractFrom(root, job.spec, input, step))) });
-  }
-
+  const done: Done[] = [];
+  for (const job of findings.length > 0 ? [] : jobs) done.push(await extract(io, job));
   findings.push(...done.flatMap((job) => job.findings));
   const mayWrite = !options.check && findings.length === 0;
-  for (const { project, spec, out, input, file, warnings, findings: lost } of done) {
-    const stale = out === undefined ? undefined : outOfDate(out, input.previous, file);
+  if (mayWrite) writeStale(root, done);
+
+  for (const { out, input, file, warnings, stale, findings: lost } of done) {
     if (stale && options.check && lost.length === 0) findings.push(stale);
-    if (stale && out !== undefined && mayWrite) {
-      const text = formatJson(file);
-      writeAtomically(resolve(root, out), text, out);
-      if (project) rememberUpToDate(project, spec, input, text);
-    }
     const unwritten = options.check ? 'out of date' : 'not written';
     const state = !stale && lost.length === 0 ? 'up to date' : mayWrite ? 'written' : unwritten;
     printExtraction(io, root, { file, warnings, folder: input.folder, out, state }, options);
   }
-  if (!options.json) printProblems(io, root, findings);
+  if (!options.json) io.stdout(findings.map(findingPrinter(io, root)).join(''));
   else if (done.length === 1 && done[0])
     printJson(io, { ...done[0].file, ...((options.check || findings.length > 0) && { findings }) });
   else printJson(io, { version: 1, specs: done.map(({ file }) => file), findings });

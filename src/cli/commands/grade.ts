@@ -11,8 +11,7 @@ import { runCheck, type CheckFlags } from '../run-check.js';
 
 interface Options extends CheckFlags {
   profile?: Profile;
-  format?: 'text' | 'markdown' | 'json';
-  markdown?: boolean;
+  format: 'text' | 'markdown' | 'json';
   pack?: string;
 }
 
@@ -26,9 +25,9 @@ export async function run(io: Io, options: Options): Promise<ExitStatus> {
     });
   }
   warnOfInputs(io, matrix.findings);
-  if (options.json || options.format === 'json') printJson(io, pack ? { ...grade, fixPacks: [pack] } : grade);
+  if (options.json) printJson(io, pack ? { ...grade, fixPacks: [pack] } : grade);
   else if (pack) io.stdout(printable(packAsMarkdown(pack, grade)));
-  else if (options.markdown || options.format === 'markdown') io.stdout(printable(gradeAsMarkdown(grade)));
+  else if (options.format === 'markdown') io.stdout(printable(gradeAsMarkdown(grade)));
   else {
     const basis =
       grade.basis === 'claimed' ? 'as the mapping claims; --results shows what really passed' : 'as the results show';

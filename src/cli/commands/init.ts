@@ -4,6 +4,7 @@ import { askSpec } from '../../upkeep/ask-spec.js';
 import { initProject, refuseExisting, type InitResult } from '../../upkeep/init.js';
 import type { SpecRequest } from '../../upkeep/new-spec.js';
 import { EXIT, paint, printable, printJson, type ExitStatus, type Io } from '../io.js';
+import { warn } from '../print-warnings.js';
 import { withProgress } from '../progress.js';
 
 interface Options extends Omit<SpecRequest, 'preset'> {
@@ -14,7 +15,7 @@ interface Options extends Omit<SpecRequest, 'preset'> {
 
 function printResult(io: Io, result: InitResult, green: boolean): void {
   const { spec, commit, pages, requirements, tests, baselined, files, warnings, findings } = result;
-  for (const warning of warnings) io.stderr(`${paint(io, 'yellow', 'warning')}: ${printable(warning)}\n`);
+  warn(io, warnings);
   const source = commit ? `${spec} at ${commit.slice(0, 12)}` : spec;
   io.stdout(`Set up ${source}: ${plural(requirements, 'requirement')} in ${plural(pages, 'page')}.\n`);
   io.stdout(files.map((file) => `  ${paint(io, 'cyan', file)}\n`).join(''));

@@ -2,6 +2,7 @@ import { plural } from '../../model/phrases.js';
 import { loadProject } from '../../project/project.js';
 import { mapRequirement, type MapRequest, type MapResult } from '../../upkeep/map.js';
 import { EXIT, paint, printable, printJson, type ExitStatus, type Io } from '../io.js';
+import { warn } from '../print-warnings.js';
 
 interface Options extends Omit<MapRequest, 'tests'> {
   test?: string[];
@@ -27,7 +28,7 @@ export async function run(io: Io, { test, json, ...rest }: Options, [id = '']: s
     printJson(io, { version: 1, ...result });
   } else {
     io.stdout(formatResult(result));
-    for (const warning of result.warnings) io.stderr(`${paint(io, 'yellow', 'warning')}: ${printable(warning)}\n`);
+    warn(io, result.warnings);
   }
   return EXIT.clean;
 }

@@ -4,8 +4,9 @@ import { InputError } from '../../model/input-error.js';
 import { plural } from '../../model/phrases.js';
 import { pinFromCopy, pinSpecs, type PinnedResult, type PinOutcome } from '../../pin/pin-specs.js';
 import { findSpec, isPinned, loadProject, type PinnedSpec, type Project } from '../../project/project.js';
-import { EXIT, paint, printable, printJson, type ExitStatus, type Io } from '../io.js';
-import { placePrinter } from '../print-place.js';
+import { EXIT, printable, printJson, type ExitStatus, type Io } from '../io.js';
+import { findingPrinter } from '../print-findings.js';
+import { warn } from '../print-warnings.js';
 import { withProgress } from '../progress.js';
 
 interface Options {
@@ -16,7 +17,7 @@ interface Options {
 
 const MISMATCHES_SHOWN = 5;
 
-function chooseSpecs(project: Project, name: string | undefined): PinnedSpec[] {
+function specsToPin(project: Project, name: string | undefined): PinnedSpec[] {
   if (name === undefined) return project.specs.filter(isPinned);
   const spec = findSpec(project, name);
   if (isPinned(spec)) return [spec];
@@ -58,25 +59,21 @@ function describe({ name, change, ref, commit, previousCommit, pages, written, f
 }
 
 function printMismatches(io: Io, root: string, findings: Finding[]): void {
-  const place = placePrinter(io, root);
-  for (const finding of findings.slice(0, MISMATCHES_SHOWN)) {
-    const label = paint(io, 'red', `error ${finding.code}`);
-    io.stdout(`${label}: ${printable(finding.message)}\n${place(finding)}  ${printable(finding.remedy)}\n\n`);
-  }
+  io.stdout(findings.slice(0, MISMATCHES_SHOWN).map(findingPrinter(io, root)).join(''));
   const rest = findings.length - MISMATCHES_SHOWN;
   if (rest > 0) io.stdout(`… and ${plural(rest, 'more finding')} (--json lists them).\n`);
 }
 
 export async function run(io: Io, options: Options, [name]: string[]): Promise<ExitStatus> {
   const project = loadProject(io.cwd);
-  const { specs, findings } = await pin(io, project, chooseSpecs(project, name), options);
+  const { specs, findings } = await pin(io, project, specsToPin(project, name), options);
   const status = findings.length > 0 ? EXIT.findings : EXIT.clean;
   if (options.json) {
     printJson(io, { version: 1, specs, findings });
     return status;
   }
   for (const spec of specs) {
-    for (const warning of spec.warnings) io.stderr(`${paint(io, 'yellow', 'warning')}: ${printable(warning)}\n`);
+    warn(io, spec.warnings);
     io.stdout(`${printable(describe(spec))}\n`);
   }
   if (findings.length > 0) {

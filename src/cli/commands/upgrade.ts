@@ -1,12 +1,14 @@
+import { InputError } from '../../model/input-error.js';
 import { plural } from '../../model/phrases.js';
 import { CONFIG_FILE } from '../../project/layout.js';
-import { loadProject } from '../../project/project.js';
+import { isPinned, loadProject, type Project } from '../../project/project.js';
 import { upgradeSpec, type Upgrade } from '../../upkeep/upgrade.js';
 import { EXIT, paint, printable, printJson, type ExitStatus, type Io } from '../io.js';
-import { formatOf, printChanges, type FormatOptions } from '../print-changes.js';
+import { printChanges, type ReportFlags } from '../print-changes.js';
+import { warn } from '../print-warnings.js';
 import { withProgress } from '../progress.js';
 
-interface Options extends FormatOptions {
+interface Options extends ReportFlags {
   path?: string;
 }
 
@@ -36,14 +38,31 @@ function outcomeOf(io: Io, { dryRun, settings, pages, files, sync }: Upgrade): s
   return `${paint(io, 'bold', heading)}\n${printable([...lines, ...(touched > 0 ? [pinned] : []), ...syncLines(sync)].join('\n'))}\n`;
 }
 
-export async function run(io: Io, options: Options, [spec = '', ref = '']: string[]): Promise<ExitStatus> {
-  const format = formatOf(options);
+/** The only pinned spec needs no name. */
+function targetOf(project: Project, [first, second]: string[]): [spec: string, ref: string] {
+  if (first !== undefined && second !== undefined) return [first, second];
+  const pinned = project.specs.filter(isPinned).map(({ name }) => name);
+  const named = project.specs.find(({ name }) => name === first)?.name;
+  const spec = named ?? (pinned.length > 1 ? undefined : (pinned[0] ?? project.specs[0]?.name));
+  if (first === undefined || named) {
+    throw new InputError('Say which ref to move to.', {
+      remedy: `Run \`spec-matrix upgrade ${spec ?? 'SPEC'} REF\`, with a tag, a branch or a commit.`,
+    });
+  }
+  if (spec !== undefined) return [spec, first];
+  throw new InputError(`This project has ${plural(pinned.length, 'pinned spec')}.`, {
+    remedy: `Run \`spec-matrix upgrade SPEC ${first}\`, with one of: ${pinned.join(', ')}.`,
+  });
+}
+
+export async function run(io: Io, options: Options, words: string[]): Promise<ExitStatus> {
   const project = loadProject(io.cwd);
-  const { path, dryRun } = options;
+  const [spec, ref] = targetOf(project, words);
+  const { format, path, dryRun } = options;
   const upgrade = await withProgress(io, (onProgress) =>
     upgradeSpec(project, spec, ref, { path, dryRun, env: io.env, interactive: io.terminal !== undefined, onProgress }),
   );
-  for (const warning of upgrade.warnings) io.stderr(`${paint(io, 'yellow', 'warning')}: ${printable(warning)}\n`);
+  warn(io, upgrade.warnings);
   const { changes, ...done } = upgrade;
   if (format === 'json') printJson(io, { version: 1, ...done, specs: [changes] });
   else {
