@@ -31,8 +31,8 @@ export const EDITING_COMMANDS: CommandDefinition[] = [
   },
   {
     name: 'map',
-    arguments: '<id>',
-    summary: 'Write the entry of one requirement',
+    arguments: '<ids...>',
+    summary: 'Write the entry of a requirement, or the same for several',
     options: [
       { flags: '--test <ref>', help: 'a test that checks it, as "file > group > name"', repeatable: true },
       { flags: '--status <status>', help: 'tested, partial, n/a, app, deviation or gap' },
@@ -46,6 +46,7 @@ export const EDITING_COMMANDS: CommandDefinition[] = [
     examples: [
       ['mcp-3cb045a1 --test "tools.test.ts > declares tools"', 'cite a test'],
       ['9e01 --status app --reason "The application decides."', 'a unique start of the id is enough'],
+      ['9e01 77f2 --status n/a --reason "A server only."', 'several at once'],
       ['mcp-51aa0b3e --same-as mcp-3cb045a1', 'the spec says it twice'],
     ],
     load: () => import('./commands/map.js'),

@@ -20,13 +20,17 @@ export interface MapOptions {
   shrinkBaseline?: boolean;
 }
 
-export interface MapResult extends Partial<Place>, Pick<Entry, 'reason' | 'sameAs' | 'note' | 'issue'> {
+export interface MappedEntry extends Partial<Place>, Pick<Entry, 'reason' | 'sameAs' | 'note' | 'issue'> {
   id: string;
   /** What its entry says; absent with `sameAs`. */
   status?: Status;
   tests: string[];
   replaced: Replaced[];
   warnings: string[];
+}
+
+export interface MapResult {
+  entries: MappedEntry[];
   files: string[];
   /** How many findings left the baseline. */
   mended: number;
@@ -104,25 +108,24 @@ function trimmed({ tests, replace, ...texts }: MapRequest): MapRequest {
   return { ...fields, tests: tests?.length ? tests : undefined, replace };
 }
 
-/** Writes or extends the entry of one requirement. What is wrong is an `InputError`, and then nothing is written. */
-export async function mapRequirement(
-  project: Project,
-  idText: string,
-  given: MapRequest,
-  options: MapOptions = {},
-): Promise<MapResult> {
-  const request = trimmed(given);
-  const workspace = await openWorkspace(project);
-  const { id, open } = presentRequirement(workspace, idText);
+/** What one edit did, beyond the text of the entry. */
+interface Edit {
+  id: string;
+  open: OpenSpec;
+  replaced: Replaced[];
+  warnings: string[];
+  rekeyed: ReturnType<typeof rekey>;
+}
 
+function edit(workspace: Workspace, id: string, open: OpenSpec, request: MapRequest): Edit {
   // Its entry may still stand under an id that moved.
   const before = usesOfIds(workspace);
   const formers = [...before.values()].filter(
     ({ fate }) => 'was' in fate && 'requirement' in fate && fate.requirement.id === id,
   );
   const movers = formers.filter(({ fate }) => fate.kind === 'moved');
-  const { moves, renamedTests } = rekey(workspace, before, movers);
-  const uses = moves.length > 0 ? usesOfIds(workspace) : before;
+  const rekeyed = rekey(workspace, before, movers);
+  const uses = rekeyed.moves.length > 0 ? usesOfIds(workspace) : before;
 
   const old = editable(uses.get(id));
   const target = request.sameAs && checkedTarget(workspace, uses, id, request.sameAs);
@@ -135,26 +138,50 @@ export async function mapRequirement(
   if (old) applyEdits(workspace, new Map([[old, { fields: { ...fields, generation } }]]));
   else addRequirements(workspace, open, new Set([id]), fields);
   if (target && !awaitsReview(uses.get(target))) pinGeneration(workspace, target);
-  writeSentences(workspace, new Set([id]));
 
-  const ids = new Map(moves.map(({ from, to }) => [from, to]));
-  const mended = options.shrinkBaseline ? shrinkBaseline(workspace, { ids, tests: renamedTests }) : 0;
-  const own = open.mapping().entries.filter((entry) => entry.id === id);
-  const entry = own.find((candidate) => !isStub(candidate)) ?? own[0];
-  const changes = workspace.draft.changes();
-  commitChanges(project.root, changes);
-
-  const { status, reason, sameAs, note, issue, tests = [], place } = entry ?? {};
   const warnings = formers
     .filter((former) => awaitsReview(former) && former.entries.length > 0)
     .map((former) => `The entry of ${former.id}, an earlier wording, is still there. Accept it or remove it.`);
-  warnings.push(
-    ...citer([])(
-      tests.filter(({ ref }) => suiteOf(ref)),
-      {},
-    ).findings.map(({ message, remedy }) => `${message} ${remedy}`),
-  );
+  return { id, open, replaced, warnings, rekeyed };
+}
+
+function entryAfter({ id, open, replaced, warnings }: Edit): MappedEntry {
+  const own = open.mapping().entries.filter((entry) => entry.id === id);
+  const { status, reason, sameAs, note, issue, tests = [], place } = own.find((one) => !isStub(one)) ?? own[0] ?? {};
+  const ofSuites = tests.filter(({ ref }) => suiteOf(ref));
+  const doubts = citer([])(ofSuites, {}).findings.map(({ message, remedy }) => `${message} ${remedy}`);
   const said = { status: status ?? (sameAs ? undefined : ('unmapped' as const)), reason, sameAs, note, issue };
-  const files = changes.map(({ file }) => file);
-  return { id, ...said, tests: tests.map(({ ref }) => ref), ...place, replaced, warnings, files, mended };
+  return { id, ...said, tests: tests.map(({ ref }) => ref), ...place, replaced, warnings: [...warnings, ...doubts] };
+}
+
+/** Writes or extends the entry of each requirement. What is wrong is an `InputError`, and then nothing is written. */
+export async function mapRequirements(
+  project: Project,
+  idTexts: string[],
+  given: MapRequest,
+  options: MapOptions = {},
+): Promise<MapResult> {
+  const request = trimmed(given);
+  const workspace = await openWorkspace(project);
+  const wanted = new Map(idTexts.map((text) => presentRequirement(workspace, text)).map(({ id, open }) => [id, open]));
+  const edits = [...wanted].map(([id, open]) => edit(workspace, id, open, request));
+  writeSentences(workspace, new Set(wanted.keys()));
+
+  const ids = new Map(edits.flatMap(({ rekeyed }) => rekeyed.moves.map(({ from, to }) => [from, to] as const)));
+  const tests = new Map(edits.flatMap(({ rekeyed }) => [...rekeyed.renamedTests]));
+  const mended = options.shrinkBaseline ? shrinkBaseline(workspace, { ids, tests }) : 0;
+  const entries = edits.map(entryAfter);
+  const changes = workspace.draft.changes();
+  commitChanges(project.root, changes);
+  return { entries, files: changes.map(({ file }) => file), mended };
+}
+
+export async function mapRequirement(
+  project: Project,
+  idText: string,
+  given: MapRequest,
+  options: MapOptions = {},
+): Promise<MappedEntry & Omit<MapResult, 'entries'>> {
+  const { entries, ...rest } = await mapRequirements(project, [idText], given, options);
+  return { ...(entries[0] as MappedEntry), ...rest };
 }

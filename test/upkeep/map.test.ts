@@ -23,6 +23,28 @@ test('writes full references, and adds to the tests of an entry unless asked to 
   expect(box.mapping()).toBe(mappingOf(lines('// first', `'${ref('closes')}',`)));
 });
 
+test('gives several ids the same, or changes none', async () => {
+  const box = await editable(musts('open', 'close', 'wait'));
+  const { open, close, wait } = box.ids;
+  box.map({ close: { tests: [ref('closes')] } });
+  await box.run('check', '--update-baseline');
+  const before = box.mapping();
+  expect((await box.run('map', open, wait, '--same-as', wait)).stderr).toContain('sameAs loop');
+  expect((await box.run('map', open, 'zz', '--test', ref('opens'))).status).toBe(2);
+  expect(box.mapping()).toBe(before);
+
+  const { json } = await box.run('map', wait, close, open, open.slice(5), '--test', ref('opens'), '--json');
+  expect(json).toMatchObject({
+    entries: [
+      { id: wait, tests: [ref('opens')] },
+      { id: close, tests: [ref('closes'), ref('opens')] },
+      { id: open, tests: [ref('opens')] },
+    ],
+    mended: 2,
+  });
+  expect(await box.check()).toMatchObject({ findings: [], met: ['open', 'close', 'wait'] });
+});
+
 test('refuses what would not be valid, and writes nothing', async () => {
   const box = await editable(musts('open', 'close'));
   const { open, close } = box.ids;

@@ -1,7 +1,7 @@
 import { plural } from '../../model/phrases.js';
 import { loadProject } from '../../project/project.js';
-import { mapRequirement, type MapRequest, type MapResult } from '../../upkeep/map.js';
-import { EXIT, paint, printable, printJson, type ExitStatus, type Io } from '../io.js';
+import { mapRequirements, type MappedEntry, type MapRequest, type MapResult } from '../../upkeep/map.js';
+import { EXIT, printable, printJson, type ExitStatus, type Io } from '../io.js';
 import { warn } from '../print-warnings.js';
 
 interface Options extends Omit<MapRequest, 'tests'> {
@@ -9,26 +9,32 @@ interface Options extends Omit<MapRequest, 'tests'> {
   json?: boolean;
 }
 
-function formatResult(result: MapResult): string {
-  const { id, status, sameAs, tests, file, line, replaced, files, mended } = result;
-  const lines = [
+function linesOf(entry: MappedEntry): string[] {
+  const { id, status, sameAs, tests, file, line, replaced } = entry;
+  return [
     `${id} is ${status ?? `the same as ${sameAs}`} (${file}:${line}).`,
     ...tests.map((ref) => `  ${ref}`),
-    ...(['reason', 'note', 'issue'] as const).map((name) => result[name] && `  ${name}: ${result[name]}`),
+    ...(['reason', 'note', 'issue'] as const).flatMap((name) => (entry[name] ? `  ${name}: ${entry[name]}` : [])),
     ...replaced.map(({ field, value }) => `Replaced the ${field} "${value}".`),
+  ];
+}
+
+function formatResult({ entries, files, mended }: MapResult): string {
+  const lines = [
+    ...entries.flatMap(linesOf),
     mended > 0 && `Took ${plural(mended, 'finding')} out of the baseline.`,
-    files.length === 0 && 'The entry already said so.',
+    files.length === 0 && `The ${entries.length > 1 ? 'entries' : 'entry'} already said so.`,
   ];
   return printable(`${lines.filter(Boolean).join('\n')}\n`);
 }
 
-export async function run(io: Io, { test, json, ...rest }: Options, [id = '']: string[]): Promise<ExitStatus> {
-  const result = await mapRequirement(loadProject(io.cwd), id, { ...rest, tests: test }, { shrinkBaseline: true });
+export async function run(io: Io, { test, json, ...rest }: Options, ids: string[]): Promise<ExitStatus> {
+  const result = await mapRequirements(loadProject(io.cwd), ids, { ...rest, tests: test }, { shrinkBaseline: true });
   if (json) {
-    printJson(io, { version: 1, ...result });
+    printJson(io, { version: 1, ...(ids.length === 1 && result.entries[0]), ...result });
   } else {
     io.stdout(formatResult(result));
-    warn(io, result.warnings);
+    warn(io, [...new Set(result.entries.flatMap(({ warnings }) => warnings))]);
   }
   return EXIT.clean;
 }
