@@ -59,7 +59,8 @@ function chosenPages(matrix: Matrix, values: string[]): Set<string> {
       const glob = written.trim().normalize().replaceAll('\\', '/').replace(/\/$/, '');
       const matches = glob ? picomatch(glob, { dot: true, nocase: true }) : () => false;
       const found = pages.filter(
-        ({ page, file }) => page === glob || page.startsWith(`${glob}/`) || matches(page) || matches(file),
+        ({ page, file }) =>
+          [page, `${page}/index`].includes(glob) || page.startsWith(`${glob}/`) || matches(page) || matches(file),
       );
       if (found.length > 0) return found.map(({ page }) => page);
       const ending = names.filter((name) => name.toLowerCase().endsWith(`/${glob.toLowerCase()}`));

@@ -16,7 +16,7 @@ export interface SearchIndex {
   /** The test files that could not be read, and so are not searched. */
   findings: Finding[];
   postings: Map<string, string>;
-  /** The test's declaration, with the comment just above it. */
+  /** The test's declaration, with the comment just above it, and for a table the lines that name its rows. */
   sourceOf: (test: Test) => SourceLine[];
 }
 
@@ -25,14 +25,26 @@ const FIELD_WEIGHTS = [2, 1, 2, 1];
 const COMMENT = /^\s*(\/\/|\/?\*|#)/;
 const MOST_COMMENT_LINES = 12;
 
+/** The loop of a table test says little of what it checks. Each row is where its name last stands before `line`. */
+function rowsAbove(lines: string[], line: number, cases: string[]): SourceLine[] {
+  const wanted = new Set(cases);
+  const rows: SourceLine[] = [];
+  for (let at = line - 1; at > 0 && wanted.size > 0; at--) {
+    const text = lines[at - 1] ?? '';
+    const named = [...text.matchAll(/"([^"]*)"/g)].filter(([, name = '']) => wanted.delete(name));
+    if (named.length > 0) rows.push({ line: at, text });
+  }
+  return rows.reverse();
+}
+
 function sourceReader(files: Map<string, Buffer>): SearchIndex['sourceOf'] {
   const decoded = new Map<string, string[]>();
-  return ({ file, line, endLine }) => {
+  return ({ file, line, endLine, cases = [] }) => {
     let lines = decoded.get(file);
     if (!lines) decoded.set(file, (lines = decodeText(files.get(file) ?? Buffer.of(), file).split(LINE_END)));
     let from = line;
     while (line - from < MOST_COMMENT_LINES && COMMENT.test(lines[from - 2] ?? '')) from--;
-    return linesBetween(lines, from, endLine);
+    return [...rowsAbove(lines, from, cases), ...linesBetween(lines, from, endLine)];
   };
 }
 
@@ -48,7 +60,9 @@ export async function openSearchIndex(project: Project, onProgress?: (step: stri
     const termsOf = termReader();
     const documents = tests.map((test): Fields => {
       const body = sourceOf(test).map(({ text }) => text);
-      return [test.name, test.groups.join(' '), test.file, body.join('\n')].map(termsOf);
+      return [[test.name, ...(test.cases ?? [])].join(' '), test.groups.join(' '), test.file, body.join('\n')].map(
+        termsOf,
+      );
     });
     return buildPostings(documents, FIELD_WEIGHTS);
   });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { because } from '../helpers/project.js';
+import { because, project } from '../helpers/project.js';
 import { dailyProject, EXPIRES, HELLO, lastWords, REFUSES, SHOUT } from './daily-project.js';
 
 describe('list', () => {
@@ -103,4 +103,15 @@ describe('tests', () => {
       total: 1,
     });
   });
+});
+
+it('list tells twins apart by their headings', async () => {
+  const box = await project(['## Id', 'It MUST be set.', '## Type', 'It MUST be set.', 'It MAY be long.']);
+  const places = (await box.run('list', '--page', 'main')).stdout.match(/main:\d+ \S*/g);
+  expect(places).toEqual(['main:5 (Id)', 'main:9 (Type)', 'main:11 ']);
+});
+
+it('list takes a page by its name with /index', async () => {
+  const box = await project(['It MUST hum.'], { files: { 'spec/basic/index.md': 'It MUST purr.\n' } });
+  expect(lastWords((await box.run('list', '--page', 'basic/index', '--json')).json)).toEqual(['purr']);
 });

@@ -22,6 +22,27 @@ describe('suggest', () => {
     expect(await refs(box, box.ids.hello, '--limit', '1')).toEqual([HELLO]);
   });
 
+  it('finds a Go table by the names of its rows, as tests does', async () => {
+    const box = await dailyProject();
+    const table = 'wire_test.go > TestRead > ${tt.name}';
+    box.write({
+      'wire_test.go': `package wire
+func TestRead(t *testing.T) {
+  for _, tt := range []struct{ name string }{
+    {name: "empty"},
+    {name: "truncated header"},
+  } {
+    t.Run(tt.name, func(t *testing.T) { read(t, tt) })
+  }
+}`,
+    });
+    const { suggestions } = (await box.run('suggest', box.ids.nod, '--query', 'truncation', '--json')).json;
+    expect(suggestions[0]).toMatchObject({ ref: table, cases: ['empty', 'truncated header'] });
+    expect(suggestions[0].excerpt).toContainEqual({ line: 5, text: '{name: "truncated header"},' });
+    expect((await box.run('tests', 'read', 'truncated')).stdout).toBe(`${table}\n`);
+    expect((await box.run('tests', 'empty', 'truncated')).stdout).toBe('');
+  });
+
   it('shows matching lines, marks skipped tests, and maps nothing', async () => {
     const box = await dailyProject();
     const { status, stdout } = await box.run('suggest', box.ids.cursors);

@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/collections.js';
 import { loadProject } from '../../project/project.js';
 import { listRequirements } from '../../search/list-requirements.js';
 import { EXIT, paint, printJson, type ExitStatus, type Io } from '../io.js';
@@ -15,10 +16,14 @@ export async function run(io: Io, options: FilterFlags & CheckFlags, words: stri
     printJson(io, { version: 1, ...list });
     return EXIT.clean;
   }
+  const byText = groupBy(matrix.requirements, ({ text }) => text);
   // In a pipe a requirement is one line, for `grep` and `wc`.
   const rows = list.requirements.map((requirement) => {
-    const label = `${formatLabel(io, requirement)}  ${paint(io, 'dim', oneLine(`${requirement.page}:${requirement.line}`))}`;
-    return `${label}${io.terminal ? '\n' : ''}${paragraph(io, requirement.text)}`;
+    const { page, line, section, text } = requirement;
+    // Only its heading tells one "REQUIRED." from the next.
+    const heading = byText.get(text)?.length !== 1 && section.length > 0 ? ` (${section.at(-1)})` : '';
+    const label = `${formatLabel(io, requirement)}  ${paint(io, 'dim', oneLine(`${page}:${line}${heading}`))}`;
+    return `${label}${io.terminal ? '\n' : ''}${paragraph(io, text)}`;
   });
   io.stdout(rows.join(''));
   io.stderr(`${describePage(rows.length, list, 'requirement')}\n`);
