@@ -73,6 +73,7 @@ export const PIPELINE_COMMANDS: CommandDefinition[] = [
       { flags: '--path <dir>', help: 'the folder or page within that repository' },
       { flags: '--dir <dir>', help: 'pages in this repository, in place of --repo' },
       { flags: '--name <name>', help: 'the name of the spec, which starts its ids' },
+      { flags: '--include <glob>', help: 'the pages to read; by default, all', repeatable: true },
       { flags: '--exclude <glob>', help: 'pages to leave out', repeatable: true },
       {
         flags: '--conformance <legs>',

@@ -20,6 +20,7 @@ export function newConfig(title: string, { name, spec }: Preset, sentences: bool
     setting('repo', spec.repo && withoutCredentials(spec.repo), 'any git URL or path'),
     setting('ref', spec.ref, `a tag, branch or commit; \`spec-matrix upgrade ${name} REF\` moves it`),
     setting('path', spec.path, 'the folder or page in that repository', spec.repo && "'docs/spec'"),
+    setting('include', spec.include, 'the pages to read; by default, all', "['spec.md', 'formats/*']"),
     setting('exclude', spec.exclude, 'pages to leave out', "['CHANGELOG.md']"),
     setting('url', spec.url, 'where links lead', "'https://example.com/spec/{page}#{anchor}'"),
     setting('anchors', spec.anchors, 'how that site makes anchors of headings'),
@@ -38,8 +39,8 @@ export function newConfig(title: string, { name, spec }: Preset, sentences: bool
 ${settings.join('')}    },
   },
 ${legs.length > 0 ? conformance : ''}
-  // Tests are found in the usual places. Name others here, and your own functions that declare a test.
-  // tests: { include: ['test/**/*.test.ts'], wrappers: ['verifies'] },
+  // Your own functions that declare a test. Tests are found in the usual places, unless \`include\` lists others.
+  // tests: { wrappers: ['verifies'] },
 
   // The levels at which a requirement with no test is a finding. By default, all.
   // check: { levels: ['MUST', 'MUST NOT'] },

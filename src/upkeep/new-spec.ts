@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { relativePath } from '../files/paths.js';
 import { InputError } from '../model/input-error.js';
+import { isAddress } from '../pin/remote.js';
 import { withoutCredentials } from '../pin/source.js';
 import { SPEC_NAME } from '../project/config.js';
 import { findPreset, type Preset } from './presets.js';
@@ -13,19 +14,23 @@ export interface SpecRequest {
   path?: string;
   dir?: string;
   name?: string;
+  include?: string[];
   exclude?: string[];
 }
 
 const USAGE =
   'Run `spec-matrix init mcp`, `spec-matrix init --repo URL --ref REF --path DIR` or `spec-matrix init --dir DIR`.';
 
-/** The last part of an address or a path, made fit to start an id. */
+/** The name of many a repository, which says nothing of its subject. */
+const GENERIC = /^spec(?:s|ifications?)?$/i;
+
+/** The last part of an address or a path, made fit to start an id. For `github.com/wire/spec`, it is the owner. */
 function nameFrom(place: string): string {
-  const last =
-    withoutCredentials(place)
-      .replace(/[/\\]*(\.git)?[/\\]*$/, '')
-      .split(/[/\\:]/)
-      .at(-1) ?? '';
+  const parts = withoutCredentials(place)
+    .replace(/[/\\]*(\.git)?[/\\]*$/, '')
+    .split(/[/\\:]/);
+  const [owner = '', own = ''] = ['', ...parts].slice(-2);
+  const last = isAddress(place) && GENERIC.test(own) && /^[a-z][\w-]*$/i.test(owner) ? owner : own;
   const words = last
     .replace(/\.(md|markdown|mdx|txt)$/i, '')
     .normalize('NFKD')
@@ -47,6 +52,7 @@ export function newSpec(root: string, request: SpecRequest): Preset {
   const empty = Object.entries(request).find(([, value]) => [value].flat().includes(''));
   if (empty) throw new InputError(`The ${empty[0]} is empty.`, { remedy: USAGE });
   const preset = request.preset === undefined ? undefined : findPreset(request.preset);
+  const { include } = request;
   const exclude = [...new Set([...(preset?.spec.exclude ?? []), ...(request.exclude ?? [])])];
 
   if (request.dir !== undefined) {
@@ -55,7 +61,7 @@ export function newSpec(root: string, request: SpecRequest): Preset {
     }
     const dir = resolve(root, request.dir);
     const name = checkName(request.name ?? nameFrom(basename(dir)));
-    return { name, spec: { dir: relativePath(root, dir) || '.', exclude } };
+    return { name, spec: { dir: relativePath(root, dir) || '.', include, exclude } };
   }
 
   const { repo = preset?.spec.repo, ref = preset?.spec.ref, path = preset?.spec.path } = request;
@@ -68,5 +74,5 @@ export function newSpec(root: string, request: SpecRequest): Preset {
   // Other pages than the preset's have neither its title nor its addresses.
   const published = path === preset?.spec.path ? preset?.spec : {};
   const name = checkName(request.name ?? preset?.name ?? nameFrom(repo));
-  return { name, spec: { ...published, repo, ref, path, exclude } };
+  return { name, spec: { ...published, repo, ref, path, include, exclude } };
 }

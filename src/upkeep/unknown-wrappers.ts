@@ -11,10 +11,22 @@ const NAMED_AS_TEST = /\.(test|spec)\.[cm]?[jt]sx?$/;
 const TITLED_CALL = /^([A-Za-z_$][\w$.]{0,80})\(\s{0,80}['"`[]/gm;
 const KNOWN = /^(describe|suite|it|test|vi|jest|require|import)(\.|$)/;
 
-function calleesIn(path: string): string[] {
-  return [...readFileSync(path, 'utf8').matchAll(TITLED_CALL)].flatMap(([, name = '']) =>
-    KNOWN.test(name) ? [] : name,
-  );
+const EXPECTS_FAILURE = /\b(?:test|it)\.fails\b/;
+
+const sourceOf = (root: string, file: string): string => readFileSync(join(root, file), 'utf8');
+
+function calleesIn(source: string): string[] {
+  return [...source.matchAll(TITLED_CALL)].flatMap(([, name = '']) => (KNOWN.test(name) ? [] : name));
+}
+
+/** Neither the test's source nor Vitest's report shows a `test.fails` that the wrapper chooses. */
+function hiddenFailures(root: string, helpers: string[], wrapper: string): string[] {
+  const defines = new RegExp(`\\b(?:function|const) ${wrapper.replace(/[$.]/g, '\\$&')}\\b`);
+  const file = helpers.find((helper) => [defines, EXPECTS_FAILURE].every((sign) => sign.test(sourceOf(root, helper))));
+  if (!file) return [];
+  return [
+    `${wrapper}() in ${file} uses test.fails, which Vitest reports as a pass. In one of its setupFiles, add beforeEach(({ task }) => void Object.assign(task.meta, { fails: task.fails })), and use its JSON report.`,
+  ];
 }
 
 /** Warns of test files in which no test was found, since a wrapper hides all that it declares. `files` are readable. */
@@ -22,11 +34,15 @@ export function unknownWrappers(root: string, files: string[], tests: Test[]): s
   const declaring = new Set(tests.map(({ file }) => file));
   const silent = files.filter((file) => NAMED_AS_TEST.test(file) && !declaring.has(file));
   if (silent.length === 0) return [];
-  const calls = silent.flatMap((file) => calleesIn(join(root, file)));
-  const [commonest] = [...groupBy(calls, (name) => name)].sort(([, a], [, b]) => b.length - a.length);
+  const calls = silent.flatMap((file) => calleesIn(sourceOf(root, file)));
+  const [wrapper] = [...groupBy(calls, (name) => name)].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
   const where = silent.length === 1 ? silent[0] : `${plural(silent.length, 'test file')}, such as ${silent[0]}`;
-  const remedy = commonest
-    ? `If ${commonest[0]}() declares tests, set tests: { wrappers: ['${commonest[0]}'] } in ${CONFIG_FILE}.`
-    : `If a function of yours declares tests, name it under tests.wrappers in ${CONFIG_FILE}.`;
-  return [`Found no test in ${where}. ${remedy}`];
+  const found = `Found no test in ${where}.`;
+  if (!wrapper)
+    return [`${found} If a function of yours declares tests, name it under tests.wrappers in ${CONFIG_FILE}.`];
+  const helpers = files.filter((file) => /\.[cm]?[jt]sx?$/.test(file) && !NAMED_AS_TEST.test(file));
+  return [
+    `${found} If ${wrapper}() declares tests, set tests: { wrappers: ['${wrapper}'] } in ${CONFIG_FILE}.`,
+    ...hiddenFailures(root, helpers, wrapper),
+  ];
 }

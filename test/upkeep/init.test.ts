@@ -2,6 +2,7 @@ import { PassThrough } from 'node:stream';
 import JSON5 from 'json5';
 import { expect, test } from 'vitest';
 import { newMapping } from '../../src/mapping/new-mapping.js';
+import { newSpec } from '../../src/upkeep/new-spec.js';
 import { runIn, sandbox } from '../helpers/sandbox.js';
 import { contents, upstream } from '../pin/upstream.js';
 
@@ -179,4 +180,31 @@ test('points to upgrade for moving the pin', async () => {
   const box = sandbox(LOCAL);
   await box.run('init', '--repo', upstream().root, '--ref', 'v1', '--path', 'spec', '--name', 'wire');
   expect(box.read('spec-matrix.json5')).toContain('`spec-matrix upgrade wire REF` moves it');
+});
+
+test('reads only the included pages', async () => {
+  const box = sandbox({ ...LOCAL, 'docs/Wire Spec/primer.md': 'A reader MUST smile.\n' });
+  expect((await box.run('init', ...DIR, '--include', 'primer.md', '--json')).json).toMatchObject({ requirements: 1 });
+  expect((await box.run('extract', '--check')).status).toBe(0);
+});
+
+test.each([
+  ['https://example.com/wire/spec.git', 'wire'],
+  ['git@example.com:wire/specification', 'wire'],
+  ['https://example.com/acme/wire-spec', 'wire-spec'],
+  ['https://example.com/spec', 'spec'],
+  ['../work/spec', 'spec'],
+])('names the spec in %s', (repo, name) => expect(newSpec('.', { repo, ref: 'v1' }).name).toBe(name));
+
+test('warns of a wrapper that can turn a failure into a pass', async () => {
+  const warnings = async (call: string): Promise<string[]> => {
+    const box = sandbox({
+      ...LOCAL,
+      'test/a.test.ts': "proves('greets', () => {});\n",
+      'test/proves.ts': `export function proves(name, body) {\n  const run = ${call};\n  run(name, body);\n}\n`,
+    });
+    return (await box.run('init', ...DIR, '--json')).json.warnings.slice(1);
+  };
+  expect(await warnings('test')).toEqual([]);
+  expect(await warnings('known(name) ? test.fails : test')).toEqual([expect.stringContaining('uses test.fails')]);
 });

@@ -3,7 +3,7 @@ import { CONFIG_FILE, mappingFile } from '../../project/layout.js';
 import { askSpec } from '../../upkeep/ask-spec.js';
 import { initProject, refuseExisting, type InitResult } from '../../upkeep/init.js';
 import type { SpecRequest } from '../../upkeep/new-spec.js';
-import { EXIT, paint, printable, printJson, type ExitStatus, type Io } from '../io.js';
+import { EXIT, paint, printJson, type ExitStatus, type Io } from '../io.js';
 import { warn } from '../print-warnings.js';
 import { withProgress } from '../progress.js';
 
@@ -42,8 +42,8 @@ Next:
 }
 
 export async function run(io: Io, options: Options, [preset]: string[]): Promise<ExitStatus> {
-  const { repo, ref, path, dir, name, exclude, sentences, conformance, json } = options;
-  const given = { preset, repo, ref, path, dir, name, exclude };
+  const { repo, ref, path, dir, name, include, exclude, sentences, conformance, json } = options;
+  const given = { preset, repo, ref, path, dir, name, include, exclude };
   const terminal = json ? undefined : io.terminal;
   // Before any question, so that nobody answers in vain.
   refuseExisting(io.cwd, [CONFIG_FILE]);
