@@ -27,7 +27,7 @@ function usage(words: string, { options, examples }: CommandDefinition): string[
 
 /** The blocks of the command reference. */
 export function commandsPage(): string[] {
-  const overview = COMMANDS.map(({ name, arguments: operands = '', summary }) => [
+  const overview = COMMANDS.map(({ name, arguments: given = '', usage: operands = given, summary }) => [
     `[${code(`${name} ${operands}`.trim())}](#${name})`,
     plain(summary),
   ]);

@@ -19,9 +19,6 @@ const MCP_REVISIONS = [
   { revision: '2026-07-28', ref: '2026-07-28', exclude: ['schema.mdx', 'changelog.mdx'] },
 ];
 
-/** Where a revision is published. */
-export const mcpAddress = (revision: string): string => `https://modelcontextprotocol.io/specification/${revision}`;
-
 /** Each is known as `name@revision`, and the last of a name also by the name alone. */
 const PRESETS = new Map<string, Preset>(
   MCP_REVISIONS.flatMap(({ revision, ref, exclude }) => {
@@ -31,7 +28,7 @@ const PRESETS = new Map<string, Preset>(
       ref,
       path: `docs/specification/${revision}`,
       exclude,
-      url: `${mcpAddress(revision)}/{page}#{anchor}`,
+      url: `https://modelcontextprotocol.io/specification/${revision}/{page}#{anchor}`,
       anchors: 'mintlify',
     };
     return ['mcp', `mcp@${revision}`].map((key) => [key, { name: 'mcp', spec }] as const);
