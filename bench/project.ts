@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { readSpecPages } from '../src/extract/spec-pages.js';
 import { readText } from '../src/files/read.js';
 import { formatJson, writeAtomically } from '../src/files/write.js';
-import type { RequirementsFile } from '../src/model/requirement.js';
+import type { Requirement, RequirementsFile } from '../src/model/requirement.js';
 import { corpus } from './inputs.js';
 import { runCommand } from './measure.js';
 
@@ -63,6 +63,10 @@ function writeTests(root: string, count: number): string[] {
   return references;
 }
 
+export function requirementsIn(root: string): Requirement[] {
+  return (JSON.parse(readText(join(root, 'requirements/mcp.json'))) as RequirementsFile).requirements;
+}
+
 /**
  * A project with `copies` times MCP's 733 requirements, pinned and all mapped to tests across every file. It has 4,000
  * tests in 4.5 MB, and 40,000 with a hundred copies. The repository also has the earlier revision.
@@ -76,13 +80,13 @@ export function mappedProject(scratch: string, copies: number): string {
   runCommand(root, 'pin');
   runCommand(root, 'extract');
   const references = writeTests(root, Math.max(4000, copies * 400));
-  const { requirements } = JSON.parse(readText(join(root, 'requirements/mcp.json'))) as RequirementsFile;
-  const entries = requirements.map(({ id, level, page, text }, index) => {
+  const entries = requirementsIn(root).map(({ id, level, page, text }, index) => {
     return `    // ${level} · ${page} · ${text}\n    '${id}': { tests: ['${references[(index * 7) % references.length]}'] },\n`;
   });
   writeAtomically(
     join(root, 'requirements/mcp.mapping.json5'),
     `{\n  version: 1,\n  requirements: {\n${entries.join('')}  },\n}\n`,
   );
+  runCommand(root, 'check');
   return root;
 }

@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { GROUPS } from './jobs.js';
 import { measure, type Job, type Timing } from './measure.js';
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
+const named = process.argv.slice(2).filter((word) => word !== '--quick');
+const chosen = named.length > 0 ? named : Object.keys(GROUPS);
 const timings = new Map<Job, Timing>();
 
 function row(name: string, ...cells: string[]): void {
-  console.log(name.padEnd(44) + cells.map((cell) => cell.padStart(10)).join(''));
+  console.log(name.padEnd(32) + cells.map((cell) => cell.padStart(10)).join(''));
 }
 
 function report(job: Job): void {
@@ -16,7 +17,10 @@ function report(job: Job): void {
   timings.set(job, timing);
   const multiple = timing.milliseconds / timing.empty;
   const growth = job.scales && timing.milliseconds / (timings.get(job.scales.from)?.milliseconds ?? NaN);
-  const missed = multiple > (job.budget ?? Infinity) || (growth ?? 0) > (job.scales?.atMost ?? Infinity);
+  const missed =
+    multiple > (job.budget ?? Infinity) ||
+    (growth ?? 0) > (job.scales?.atMost ?? Infinity) ||
+    timing.megabytes > (job.megabytes ?? Infinity);
   if (missed) process.exitCode = 1;
   const figures = [
     timing.milliseconds.toFixed(0),
@@ -33,7 +37,7 @@ try {
   for (const name of chosen) {
     const group = GROUPS[name];
     if (!group) throw new Error(`There is no group "${name}". The groups are ${Object.keys(GROUPS).join(', ')}.`);
-    group(scratch).forEach(report);
+    for (const job of group(scratch)) report(job);
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
