@@ -1,4 +1,4 @@
-import type { Config } from './config.js';
+import type { Config, SpecConfig } from './config.js';
 
 const slashed = (path: string): string => path.replaceAll('\\', '/');
 
@@ -16,14 +16,16 @@ function slashedIn<Fields extends Partial<Record<Name, string | string[]>>, Name
   return { ...fields, ...Object.fromEntries(changed) };
 }
 
+export function specWithSlashes(spec: SpecConfig): SpecConfig {
+  return slashedIn(spec, 'repo', 'path', 'dir', 'include', 'exclude');
+}
+
 /** A configuration that was written on Windows means the same everywhere, and gives the same lock and fingerprint. */
 export function withForwardSlashes(config: Config): Config {
   const { specs, tests, conformance, matrix, site } = config;
   return {
     ...config,
-    specs: Object.fromEntries(
-      Object.entries(specs).map(([name, spec]) => [name, slashedIn(spec, 'repo', 'path', 'dir', 'include', 'exclude')]),
-    ),
+    specs: Object.fromEntries(Object.entries(specs).map(([name, spec]) => [name, specWithSlashes(spec)])),
     tests: {
       ...slashedIn(tests, 'include', 'exclude', 'listings'),
       ...(tests.patterns && { patterns: tests.patterns.map((pattern) => slashedIn(pattern, 'files')) }),

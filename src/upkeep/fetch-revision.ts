@@ -21,7 +21,7 @@ export async function fetchRevision(
   options: GitOptions & { path?: string },
 ): Promise<FetchedRevision> {
   let missing: InputError | undefined;
-  for (const tried of settingsToTry(spec, ref, options.path)) {
+  for (const tried of settingsToTry(spec, ref, options.path?.replaceAll('\\', '/'))) {
     const path = tried.path ?? spec.path ?? '.';
     try {
       const pin = await fetchPin(root, { ...spec, ...tried }, options);

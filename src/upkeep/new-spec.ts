@@ -4,6 +4,7 @@ import { InputError } from '../model/input-error.js';
 import { isAddress } from '../pin/remote.js';
 import { withoutCredentials } from '../pin/source.js';
 import { SPEC_NAME } from '../project/config.js';
+import { specWithSlashes } from '../project/slashes.js';
 import { findPreset, type Preset } from './presets.js';
 
 /** What a person says about the spec that `init` sets up. */
@@ -61,7 +62,7 @@ export function newSpec(root: string, request: SpecRequest): Preset {
     }
     const dir = resolve(root, request.dir);
     const name = checkName(request.name ?? nameFrom(basename(dir)));
-    return { name, spec: { dir: relativePath(root, dir) || '.', include, exclude } };
+    return { name, spec: specWithSlashes({ dir: relativePath(root, dir) || '.', include, exclude }) };
   }
 
   const { repo = preset?.spec.repo, ref = preset?.spec.ref, path = preset?.spec.path } = request;
@@ -74,5 +75,5 @@ export function newSpec(root: string, request: SpecRequest): Preset {
   // Other pages than the preset's have neither its title nor its addresses.
   const published = path === preset?.spec.path ? preset?.spec : {};
   const name = checkName(request.name ?? preset?.name ?? nameFrom(repo));
-  return { name, spec: { ...published, repo, ref, path, include, exclude } };
+  return { name, spec: specWithSlashes({ ...published, repo, ref, path, include, exclude }) };
 }

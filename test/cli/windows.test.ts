@@ -18,7 +18,12 @@ const FILES = {
   'test/lists/more.txt': 'pads\n',
 };
 
-const UPSTREAM = { LICENSE: 'Copy\nfreely.\n', 'docs/v1/a.md': 'A peer MAY\nrest.\n', 'docs/v1/old/b.md': 'No.\n' };
+const UPSTREAM = {
+  LICENSE: 'Copy\nfreely.\n',
+  'docs/v1/a.md': 'A peer MAY\nrest.\n',
+  'docs/v1/old/b.md': 'No.\n',
+  'docs/next/a.md': 'A peer MUST rest.\n',
+};
 
 const configOf = (path, repo, matrix = {}) => ({
   version: 1,
@@ -86,13 +91,16 @@ async function outputs(repo, { path, save, checkout, drive }) {
   return { printed, ...Object.fromEntries([...made(), ...committed]) };
 }
 
+const same = (text) => text;
+const crlf = (text) => text.replaceAll('\n', '\r\n');
+const backslashed = (path) => path.replaceAll('/', '\\');
+const nextDoor = () => `../${basename(upstream(UPSTREAM).root)}`;
+
 it('writes and prints the same bytes with CRLF, byte-order marks and backslashes', async () => {
-  const repo = `../${basename(upstream(UPSTREAM).root)}`;
-  const same = (text) => text;
-  const crlf = (text) => text.replaceAll('\n', '\r\n');
+  const repo = nextDoor();
   const unix = await outputs(repo, { path: same, save: same, checkout: same, drive: '/home' });
   const windows = await outputs(repo, {
-    path: (path) => path.replaceAll('/', '\\'),
+    path: backslashed,
     save: (text) => `\ufeff${crlf(text)}`,
     checkout: crlf,
     drive: 'D:',
@@ -103,4 +111,20 @@ it('writes and prints the same bytes with CRLF, byte-order marks and backslashes
   );
   expect(Object.keys(windows)).toEqual(Object.keys(unix));
   for (const name of Object.keys(unix)) expect.soft(windows[name], name).toEqual(unix[name]);
+});
+
+it('sets up and upgrades alike with backslashes in the arguments', async () => {
+  const repo = nextDoor();
+  async function upgraded(path) {
+    const box = sandbox({ 'package.json': { name: 'acme' } });
+    for (const words of [
+      ['init', '--repo', repo, '--ref', 'v1', '--path', 'docs/v1', '--exclude', 'old/*.md', '--name', 'base'],
+      ['upgrade', 'base', 'main', '--path', 'docs/next'],
+    ]) {
+      const { status, output } = await box.run(...words.map(path));
+      expect(status, output).toBe(0);
+    }
+    return Object.entries(contents(box.root)).filter(([file]) => !file.startsWith('.spec-matrix/'));
+  }
+  expect(await upgraded(backslashed)).toEqual(await upgraded(same));
 });
