@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
+import { git } from '../helpers/git.js';
 import { musts, project, tested } from '../helpers/project.js';
 import { sandbox } from '../helpers/sandbox.js';
 import { junit } from '../results/junit.js';
@@ -8,17 +8,11 @@ export const RESULTS = ['--results', 'junit.xml'];
 export const PASSING = junit({ opens: 'passed', closes: 'passed' });
 export const FAILING = junit({ opens: 'passed', closes: 'failed' });
 
-export function git(box, ...args) {
-  const settings = ['user.name=test', 'user.email=test@example.com', 'commit.gpgsign=false'];
-  const flags = settings.flatMap((setting) => ['-c', setting]);
-  return execFileSync('git', [...flags, ...args], { cwd: box.root, encoding: 'utf8', stdio: 'pipe' }).trim();
-}
-
 export function commit(box) {
-  git(box, 'init', '-q');
-  git(box, 'add', '--', '.', ':!junit.xml');
-  git(box, 'commit', '-q', '--allow-empty', '-m', 'Work');
-  return git(box, 'rev-parse', 'HEAD');
+  git(box.root, ['init', '-q']);
+  git(box.root, ['add', '--', '.', ':!junit.xml']);
+  git(box.root, ['commit', '-q', '--allow-empty', '-m', 'Work']);
+  return git(box.root, ['rev-parse', 'HEAD']);
 }
 
 /** A project whose two MUSTs are tested, with a report. */

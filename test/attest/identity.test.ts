@@ -4,9 +4,10 @@ import { describe, expect, it } from 'vitest';
 import { digestOf } from '../../src/attest/digest.js';
 import { hashReports } from '../../src/attest/report-digests.js';
 import { checkFolder } from '../../src/index.js';
+import { git } from '../helpers/git.js';
 import { BASELINE, because, MAPPING, tested } from '../helpers/project.js';
 import { sandbox } from '../helpers/sandbox.js';
-import { commit, FAILING, git, PASSING, RESULTS, wire } from './attested.js';
+import { commit, FAILING, PASSING, RESULTS, wire } from './attested.js';
 
 const identity = async (box, ...flags) => (await box.check(...flags)).matrix.identity;
 const fingerprint = async (box, ...flags) => (await identity(box, ...flags)).scenarioFingerprint;
@@ -40,7 +41,7 @@ describe('the fingerprint', () => {
     commit(box);
     const before = await fingerprint(box);
     const clone = sandbox();
-    git(clone, 'clone', '-q', '--config', 'core.autocrlf=true', box.root, '.');
+    git(clone.root, ['-c', 'core.autocrlf=true', 'clone', '-q', '--config', 'core.autocrlf=true', box.root, '.']);
     expect(clone.read('spec/main.md')).toContain('\r\n');
     expect((await clone.run('check', '--json')).json.identity.scenarioFingerprint).toBe(before);
     const { requirements, ...rest } = box.readJson(MAPPING);
@@ -127,7 +128,7 @@ describe('the fingerprint', () => {
   it('holds the commit of a pinned spec', async () => {
     const upstream = sandbox({ 'main.md': 'The server MUST open.' });
     const first = commit(upstream);
-    git(upstream, 'branch', 'next');
+    git(upstream.root, ['branch', 'next']);
     const box = sandbox({ 'spec-matrix.json5': { version: 1, specs: { wire: { repo: upstream.root, ref: 'next' } } } });
     const pinned = async (...flags) => {
       await box.run('pin', ...flags);
@@ -136,7 +137,7 @@ describe('the fingerprint', () => {
     };
     const before = await pinned();
     const second = commit(upstream);
-    git(upstream, 'branch', '-f', 'next');
+    git(upstream.root, ['branch', '-f', 'next']);
     expect(before.specs[0].commit).toBe(first);
     expect(await pinned('--update')).toEqual({ ...before, specs: [{ ...before.specs[0], commit: second }] });
   });

@@ -1,8 +1,9 @@
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { sha256 } from '../../src/files/hash.js';
+import { git } from '../helpers/git.js';
 import { runIn, sandbox } from '../helpers/sandbox.js';
-import { consumer, contents, git, PAGES, upstream } from './upstream.js';
+import { consumer, contents, PAGES, upstream } from './upstream.js';
 
 const INDEX = 'spec-sources/wire/index.md';
 

@@ -1,17 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { relativePath } from '../../src/files/paths.js';
 import { loadProject } from '../../src/project/project.js';
 import { verifyPin } from '../../src/pin/verify.js';
+import { git } from '../helpers/git.js';
 import { sandbox } from '../helpers/sandbox.js';
-
-const SETTINGS = ['user.name=Test', 'user.email=test@example.com', 'core.autocrlf=false', 'commit.gpgsign=false'];
-
-export function git(cwd, args, input?) {
-  const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
-  return execFileSync('git', [...settings, ...args], { cwd, input, encoding: 'utf8', stdio: 'pipe' }).trim();
-}
 
 export const PAGES = {
   LICENSE: 'Copy freely.\n',

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { sha256 } from '../../src/files/hash.js';
+import { git } from '../helpers/git.js';
 import { runIn, sandbox } from '../helpers/sandbox.js';
-import { consumer, contents, git, PAGES, upstream } from './upstream.js';
+import { consumer, contents, PAGES, upstream } from './upstream.js';
 
 const LINE_ENDS = { ...PAGES, 'spec/crlf.md': 'One.\r\nTwo.\r\n', 'spec/mixed.md': 'One.\r\nTwo.\n' };
 

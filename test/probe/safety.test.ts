@@ -44,7 +44,8 @@ function isRunning(pid) {
 const REFUSAL = { jsonrpc: '2.0', error: { code: -32600, message: 'Never.' } };
 const REFUSING = `require('readline').createInterface(process.stdin).on('line', (line) =>
   console.log(JSON.stringify({ ...${JSON.stringify(REFUSAL)}, id: JSON.parse(line).id })))`;
-const flood = (text) => `const more = () => process.stdout.write(${JSON.stringify(text)}.repeat(1e5), more); more()`;
+const flood = (text) =>
+  `const more = (error) => error || process.stdout.write(${JSON.stringify(text)}.repeat(1e5), more); more()`;
 
 it.each([
   ['is mute', 'process.stdin.resume()', /no answer came/, { milliseconds: 200 }],

@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { toCsv } from '../../src/report/csv.js';
+import { commitAll } from '../helpers/git.js';
 import { musts, project } from '../helpers/project.js';
 import { CLOSES, wireProject } from '../report/wire-project.js';
 import { builtSite, faultsOf, linksOf, marksOf, textOf } from './read-site.js';
@@ -70,22 +70,9 @@ test('a retired id keeps its anchor, and leads to its successor', async () => {
 
 test('a test links to its line at the built commit', async () => {
   const box = await wireProject({ config: { site: { repo: 'https://github.com/acme/wire' } } });
-  const git = (...args) => execFileSync('git', args, { cwd: box.root, encoding: 'utf8' }).trim();
-  git('init', '--quiet');
-  git(
-    '-c',
-    'user.name=Test',
-    '-c',
-    'user.email=test@example.com',
-    '-c',
-    'commit.gpgsign=false',
-    'commit',
-    '--allow-empty',
-    '-m',
-    'Start',
-  );
+  const commit = commitAll(box.root);
   const site = await builtSite(box);
-  const href = `https://github.com/acme/wire/blob/${git('rev-parse', 'HEAD')}/test/frames.test.ts#L1`;
+  const href = `https://github.com/acme/wire/blob/${commit}/test/frames.test.ts#L1`;
   for (const file of ['matrix.html', 'tests.html'])
     expect(linksOf(site.pages.get(file))).toContainEqual([expect.any(String), href]);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { compareUrl } from '../../src/report/changes/compare-url.js';
+import { git } from '../helpers/git.js';
 import { MAPPING, musts, project, ref, tested } from '../helpers/project.js';
-import { git } from '../pin/upstream.js';
 
 const page = (...sentences) => `# Wire\n\n${sentences.join('\n\n')}\n`;
 const PAD = 'The server SHOULD pad each frame to a multiple of eight bytes before it is sent.';
