@@ -24,7 +24,7 @@ interface Step extends FileChange {
 }
 
 /** Removes `folder` and those above it while they are empty, but never `top`. */
-function removeEmptyFolders(folder: string, top: string): void {
+export function removeEmptyFolders(folder: string, top: string): void {
   try {
     for (let up = folder; up.length > top.length; up = dirname(up)) rmdirSync(up);
   } catch {

@@ -1,21 +1,20 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { cached } from '../files/cache.js';
 import { sha256 } from '../files/hash.js';
-import { namesIn } from '../files/paths.js';
 import { readText } from '../files/read.js';
 import { explainSystemError } from '../files/system-error.js';
 import { compareText } from '../model/collections.js';
-import { mappingFile, mappingFolder } from '../project/layout.js';
+import { mappingFolder } from '../project/layout.js';
 import { listFiles } from '../project/pages.js';
 import type { Project, Spec } from '../project/project.js';
 import type { ParsedMapping } from './parse-mapping.js';
 
-function filesBelow(root: string, folder: string): string[] {
+/** A folder that cannot be listed must not pass for an empty one, or an editor would start a new mapping over the old. */
+function listed(root: string, folder: string, list: (path: string) => string[]): string[] {
   if (!existsSync(join(root, folder))) return [];
   try {
-    return listFiles(join(root, folder))
-      .filter((file) => /(^|\/)[^./][^/]*\.json5?$/i.test(file))
+    return list(join(root, folder))
       .sort(compareText)
       .map((file) => `${folder}/${file}`);
   } catch (error) {
@@ -25,11 +24,12 @@ function filesBelow(root: string, folder: string): string[] {
 
 /** The mapping files of a spec, in the order in which their rules apply: the single file, then the folder's. */
 export function mappingFiles({ root }: Project, { name }: Spec): string[] {
-  const { dir, name: stem } = posix.parse(mappingFile(name));
-  const single = namesIn(join(root, dir))
-    .filter((file) => file.replace(/\.json5?$/i, '') === stem && file !== stem)
-    .map((file) => `${dir}/${file}`);
-  return [...single, ...filesBelow(root, mappingFolder(name))];
+  const folder = mappingFolder(name);
+  const beside = listed(root, posix.dirname(folder), (path) => readdirSync(path));
+  return [
+    ...beside.filter((file) => file !== folder && file.replace(/\.json5?$/i, '') === folder),
+    ...listed(root, folder, listFiles).filter((file) => /\/[^./][^/]*\.json5?$/i.test(file)),
+  ];
 }
 
 export function readMapping(project: Project, spec: Spec): Promise<ParsedMapping> {

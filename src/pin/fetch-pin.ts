@@ -62,6 +62,10 @@ async function fetchInto(scratch: string, address: string, source: Source, optio
       return await pinOf(source, await fetchSnapshot(git, address, target, plan));
     } catch (error) {
       if (!(error instanceof GitFailure)) throw error;
+      if (/No space left|quota exceeded/i.test(error.message)) {
+        const remedy = 'Free some space there, or set TMPDIR to another folder.';
+        throw new InputError(`Cannot fetch ${source.ref}: the disk of ${tmpdir()} is full.`, { remedy });
+      }
       failure = error;
     }
   }

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { nextBaseline } from '../check/baseline.js';
 import { buildMatrix } from '../check/build-matrix.js';
@@ -7,6 +7,7 @@ import { extractSpec } from '../extract/extract-spec.js';
 import { CACHE_FOLDER } from '../files/cache.js';
 import { commitChanges, type ProjectChange } from '../files/commit.js';
 import { readBytesIfExists } from '../files/read.js';
+import { discard } from '../files/temporary.js';
 import { formatJson } from '../files/write.js';
 import { newMapping } from '../mapping/new-mapping.js';
 import { parseMapping } from '../mapping/parse-mapping.js';
@@ -154,7 +155,7 @@ export async function initProject(root: string, request: SpecRequest, options: I
   try {
     return await setUp(root, wanted, options);
   } catch (error) {
-    if (!hadCache) rmSync(cache, { recursive: true, force: true });
+    if (!hadCache) discard(cache);
     throw error;
   }
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import JSON5 from 'json5';
 import { expect, test } from 'vitest';
 import { openDocument } from '../../src/mapping/edit/document.js';
-import { addEntries, editEntries } from '../../src/mapping/edit/edit-entries.js';
+import { addEntries, editEntries, replaceReferences } from '../../src/mapping/edit/edit-entries.js';
 import { parseMapping } from '../../src/mapping/parse-mapping.js';
 import { InputError } from '../../src/model/input-error.js';
 import { runs, soup, TIMEOUT } from './runs.js';
@@ -27,6 +27,42 @@ test('the editor writes any text into any layout, and keeps the comments', { tim
     const result = addEntries(openDocument(FILE, edited), [{ id: 'c', fields, comment: '// new' }]);
     expect(JSON5.parse(result)).toEqual({ version: 1, requirements: { a: fields, b: {}, c: fields } });
     expect(result.split('kept').length).toBe(source.split('kept').length);
+  });
+  fc.assert(property, runs(300));
+});
+
+/** Each edit of the text, beside the same edit of the plain value. */
+const EDITS = {
+  set: (id, fields) => [{ fields }, (all) => ({ ...all, [id]: { ...all[id], ...fields } })],
+  rename: (id) => [{ id: `${id}'` }, ({ [id]: entry, ...rest }) => ({ ...rest, [`${id}'`]: entry })],
+  remove: (id) => [{ remove: true }, (all) => ({ ...all, [id]: undefined })],
+};
+
+test('any series of edits gives the value that it means, and keeps the comments', { timeout: TIMEOUT }, () => {
+  const tests = fc.option(fc.shuffledSubarray(['x', 'y', 'z'], { minLength: 1 }), { nil: undefined, freq: 3 });
+  const fields = fc.record({ note: fc.option(text, { nil: undefined, freq: 3 }), tests }, { requiredKeys: [] });
+  const step = fc.tuple(fc.constantFrom(...Object.keys(EDITS), 'before', 'after', 'move'), fc.nat(3), fields);
+  const sorted = (all) =>
+    JSON.parse(JSON.stringify(all, (_, value) => (Array.isArray(value) ? value.toSorted() : value)));
+  const property = fc.property(layout, fc.array(step, { minLength: 1, maxLength: 6 }), (first, steps) => {
+    let [source, expected] = [first, JSON5.parse(first).requirements];
+    for (const [count, [kind, at, fields]] of steps.entries()) {
+      const document = openDocument(FILE, source);
+      const entry = document.entries[at % document.entries.length];
+      if (kind === 'move') {
+        source = replaceReferences(document, new Map([['x', `x${count}`]]));
+        expected = JSON.parse(JSON.stringify(expected).replaceAll('"x"', `"x${count}"`));
+      } else if (entry && kind in EDITS) {
+        const [edit, onValue] = EDITS[kind](entry.id, fields);
+        source = editEntries(document, new Map([[entry, edit]]), () => -1);
+        expected = onValue(expected);
+      } else {
+        source = addEntries(document, [{ id: `n${count}`, fields, comment: '// new', [kind]: entry }]);
+        expected = { ...expected, [`n${count}`]: fields };
+      }
+      expect(sorted(JSON5.parse(source).requirements)).toEqual(sorted(expected));
+      expect(source.match(/kept.*?[{}]/g)?.sort()).toEqual(first.match(/kept.*?[{}]/g)?.sort());
+    }
   });
   fc.assert(property, runs(300));
 });

@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import * as v from 'valibot';
 import { alone } from '../../files/alone.js';
 import { fields, parseDataFile } from '../../files/data-file.js';
 import { sha256 } from '../../files/hash.js';
 import { normaliseLineEnds, readBytes, readBytesIfExists, readTextIfExists } from '../../files/read.js';
 import { explainSystemError } from '../../files/system-error.js';
-import { formatJson, writeFiles, type FileChange } from '../../files/write.js';
+import { formatJson, removeEmptyFolders, writeFiles, type FileChange } from '../../files/write.js';
 import { InputError } from '../../model/input-error.js';
 import { SITE_MANIFEST_FILE } from '../../project/layout.js';
 
@@ -96,10 +96,12 @@ export function replaceOwnFiles(folder: string, files: Map<string, Buffer>): voi
   if (existsSync(root) && !statSync(root).isDirectory()) {
     throw new InputError('The site needs a folder, and this is a file.', { file: root, remedy: 'Choose a folder.' });
   }
+  const isNew = !existsSync(root);
   try {
     mkdirSync(root, { recursive: true });
+    alone(root, () => writeFiles(root, siteChanges(root, files)));
   } catch (error) {
+    if (isNew) removeEmptyFolders(root, dirname(root));
     throw explainSystemError(error, 'write', root);
   }
-  alone(root, () => writeFiles(root, siteChanges(root, files)));
 }
