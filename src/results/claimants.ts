@@ -1,4 +1,5 @@
 import { groupBy } from '../model/collections.js';
+import type { Report, Result } from '../model/result.js';
 import type { Test } from '../model/test.js';
 import { namerOf } from './names/index.js';
 import type { Fit, Located, Naming, Unit } from './names/naming.js';
@@ -16,6 +17,11 @@ export interface Claimants {
   rivals: Test[];
   /** It is the result of a subtest of these. */
   parents: Test[];
+}
+
+export interface Claimed extends Claimants {
+  result: Result;
+  report: Report;
 }
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];

@@ -1,7 +1,7 @@
 import type { Evidence, Report, Result, Run } from '../model/result.js';
 import type { Test } from '../model/test.js';
-import { claimantFinder } from './claimants.js';
-import { judge, type Claimed } from './judge.js';
+import { claimantFinder, type Claimed } from './claimants.js';
+import { judge } from './judge.js';
 import { locator } from './locate.js';
 import type { Located, Unit } from './names/naming.js';
 

@@ -1,9 +1,11 @@
-import type { Evidence } from '../model/result.js';
+import type { Evidence, Result } from '../model/result.js';
 import { OUTCOMES, type Outcome } from '../model/test.js';
 
 export const isPass = (outcome: Outcome | null | undefined): boolean => outcome === 'passed' || outcome === 'flaky';
 export const didNotRun = (outcome: Outcome | null | undefined): boolean =>
   outcome === 'not-run' || outcome === 'skipped';
+
+export const evidenceOf = ({ outcome, message, skippedFor }: Result): Evidence => ({ outcome, message, skippedFor });
 
 /** The first of the worst. */
 export function worst<Item extends Pick<Evidence, 'outcome'>>(items: Item[]): Item | undefined {

@@ -1,0 +1,31 @@
+import { groupBy } from '../model/collections.js';
+import { plural } from '../model/phrases.js';
+import type { Evidence, Result } from '../model/result.js';
+import type { Claimed } from './claimants.js';
+import { evidenceOf, isPass, worst } from './outcomes.js';
+
+/** With fewer failures than tests, one of them did not fail, and each may be that one. */
+function survivorAmong(count: number, claims: Claimed[]): Evidence | undefined {
+  const results = claims.map(({ result }) => result);
+  const passed = results.find(({ outcome }) => isPass(outcome));
+  return passed && results.filter(({ outcome }) => !isPass(outcome)).length < count ? evidenceOf(passed) : undefined;
+}
+
+/** What holds for each of several tests that a report cannot tell apart. */
+export function ofLookalikes(count: number, claims: Claimed[], isControl: boolean): Evidence {
+  const survivor = isControl ? survivorAmong(count, claims) : undefined;
+  if (survivor) return survivor;
+  const result = worst(claims.map((claim) => claim.result)) as Result;
+  const problem = `The report cannot tell ${count} tests of this name apart`;
+  if (!isPass(result.outcome)) {
+    const allAlike = claims.every((claim) => claim.result.outcome === result.outcome) && claims.length >= count;
+    return allAlike
+      ? evidenceOf(result)
+      : { ...evidenceOf(result), message: `${problem}, and not all passed. ${result.message ?? ''}`.trim() };
+  }
+  // Shards add up, but the same run in two formats does not.
+  const isFamily = claims.some(({ owners }) => owners.some(({ test }) => test.parameterised));
+  const counts = [...groupBy(claims, ({ report }) => report.format).values()].map(({ length }) => length);
+  if (counts.some((found) => (isFamily ? found >= count : found % count === 0))) return evidenceOf(result);
+  return { outcome: 'not-run', message: `${problem}, and has ${plural(Math.max(...counts), 'result')} for them.` };
+}
