@@ -1,5 +1,7 @@
 import type { MatrixRequirement } from '../model/matrix.js';
-import { rank } from './bm25.js';
+import type { Test } from '../model/test.js';
+import { SEPARATOR } from '../tests/reference.js';
+import { rank, type Ranking } from './bm25.js';
 import { excerptOf } from './excerpt.js';
 import { listed, type ListedTest } from './list-tests.js';
 import { takePage, type Paged, type Paging } from './paging.js';
@@ -51,12 +53,26 @@ function queryFor({ text, context = '', section, page }: Subject): Map<string, n
   ]);
 }
 
+/** A table and the test around it are one find, so only the better of the two takes a place. */
+function withoutEchoes(hits: Ranking['hits'], tests: Test[]): Ranking['hits'] {
+  const shown = new Set<string>();
+  const shownByTable = new Set<string>();
+  return hits.filter(({ document }) => {
+    const { ref, file, groups, cases } = tests[document] as Test;
+    const around = cases && [file, ...groups].join(SEPARATOR);
+    if (shownByTable.has(ref) || (around && shown.has(around))) return false;
+    if (around) shownByTable.add(around);
+    shown.add(ref);
+    return true;
+  });
+}
+
 /** The tests that share the most telling words with a requirement, best first: ten, unless `limit` says otherwise. */
 export function suggestTests(index: SearchIndex, requirement: Subject, query: SuggestQuery = {}): Suggestions {
   const { text, offset, limit = 10, excerptLines = 4 } = query;
   const terms = text?.trim() ? weigh([[text, 1]]) : queryFor(requirement);
   const { hits, worth } = rank(index.postings, index.tests.length, terms);
-  const { items, ...paged } = takePage(hits, { offset, limit });
+  const { items, ...paged } = takePage(withoutEchoes(hits, index.tests), { offset, limit });
   const cited = new Set(requirement.tests.map(({ ref }) => ref));
   const suggestions = items.flatMap(({ document, score }): Suggestion[] => {
     const test = index.tests[document];

@@ -141,7 +141,10 @@ function edit(workspace: Workspace, id: string, open: OpenSpec, request: MapRequ
 
   const warnings = formers
     .filter((former) => awaitsReview(former) && former.entries.length > 0)
-    .map((former) => `The entry of ${former.id}, an earlier wording, is still there. Accept it or remove it.`);
+    .map(
+      (former) =>
+        `The entry of ${former.id}, an earlier wording, is still there, and fails the check. Delete it by hand.`,
+    );
   return { id, open, replaced, warnings, rekeyed };
 }
 

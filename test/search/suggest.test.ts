@@ -37,7 +37,7 @@ func TestRead(t *testing.T) {
 }`,
     });
     const { suggestions } = (await box.run('suggest', box.ids.nod, '--query', 'truncation', '--json')).json;
-    expect(suggestions[0]).toMatchObject({ ref: table, cases: ['empty', 'truncated header'] });
+    expect(suggestions).toMatchObject([{ ref: table, cases: ['empty', 'truncated header'] }]);
     expect(suggestions[0].excerpt).toContainEqual({ line: 5, text: '{name: "truncated header"},' });
     expect((await box.run('tests', 'read', 'truncated')).stdout).toBe(`${table}\n`);
     expect((await box.run('tests', 'empty', 'truncated')).stdout).toBe('');

@@ -26,7 +26,7 @@ function resultOf(test: Fields, file: string | undefined): Result {
     file,
     line: numberOf(fieldsOf(test.location).line),
     outcome: outcome === 'passed' ? pass : outcome,
-    message: message ?? failures.join('\n'),
+    message: message ?? (failures.join('\n') || (expectsFailure ? 'It is declared to fail.' : '')),
   });
 }
 
