@@ -2,7 +2,7 @@ import { addTo } from '../model/collections.js';
 import type { Requirement } from '../model/requirement.js';
 import { pairOff, type Candidate } from './pair-off.js';
 import { closeness, closenessScore, type Closeness, type Placed } from './place.js';
-import { profiler, similarity, type Profile } from './similarity.js';
+import { profiler, similarity, type Profile, type Word } from './similarity.js';
 
 const PLACE_WEIGHT = 0.4;
 /** A sentence is compared with those that share its rarest words or its place, up to about this many of each. */
@@ -30,16 +30,16 @@ export function matchReworded(
 ): Map<Placed, Placed<Requirement>> {
   if (gone.length === 0 || come.length === 0) return new Map();
   const profileOf = profiler(texts);
-  const index = new Map<string, { after: Placed<Requirement>; profile: Profile }[]>();
+  const index = new Map<Word | string, { after: Placed<Requirement>; profile: Profile }[]>();
   for (const after of come) {
     const item = { after, profile: profileOf(after.wording) };
-    for (const key of [...item.profile.whole.keys(), ...placeKeys(after)]) addTo(index, key, item);
+    for (const key of [...item.profile.whole.words, ...placeKeys(after)]) addTo(index, key, item);
   }
 
   const candidates: Candidate<Placed, Placed<Requirement>>[] = [];
   for (const before of gone) {
     const profile = profileOf(before.wording);
-    const byRarity = [...profile.whole.keys()].map((word) => index.get(word) ?? []).sort((a, b) => a.length - b.length);
+    const byRarity = profile.whole.words.map((word) => index.get(word) ?? []).sort((a, b) => a.length - b.length);
     const compared = new Set(placeKeys(before).flatMap((key) => index.get(key)?.slice(0, MAX_COMPARED) ?? []));
     const limit = compared.size + MAX_COMPARED;
     for (const items of byRarity)
