@@ -24,6 +24,9 @@ export interface Claimed extends Claimants {
   report: Report;
 }
 
+/** The same for each repeat of a reported case. */
+export const caseOf = ({ container, groups = [], name }: Result): string => [container, ...groups, name].join('\0');
+
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 const pathOf = (file: string, titles: string[]): string => [file, ...titles].join('\0');
 

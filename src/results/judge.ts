@@ -1,15 +1,14 @@
 import { addTo, groupBy } from '../model/collections.js';
 import type { Evidence, Result } from '../model/result.js';
 import type { Test } from '../model/test.js';
-import type { Claimed } from './claimants.js';
+import { caseOf, type Claimed } from './claimants.js';
 import { ofLookalikes } from './lookalikes.js';
 import { passedOnRetry } from './names/index.js';
 import { across, evidenceOf, isPass, worst } from './outcomes.js';
+import { subtestsByParent } from './subtests.js';
 
 /** What each case of a test came to in each report, by the case's reported name. */
 type Cases = Map<string, Evidence[]>;
-
-const caseOf = ({ container, groups = [], name }: Result): string => [container, ...groups, name].join('\0');
 
 /** Cases of a family are named in the message, since the reference does not say which failed. */
 function ofCase(test: Test, repeats: Result[]): Evidence {
@@ -54,9 +53,7 @@ export function judge(claims: Claimed[], isControl: boolean): Map<Test, Evidence
   }
 
   // Subtests come first, so that a parent's message names the one that failed.
-  const subtests = new Map<Test, Claimed[]>();
-  for (const claim of claims) for (const parent of claim.parents) addTo(subtests, parent, claim);
-  for (const [parent, below] of subtests) recordAll(parent, below);
+  for (const [parent, below] of subtestsByParent(claims)) recordAll(parent, below);
 
   for (const pool of groupBy(claims, ({ owners }) => owners.map(({ test }) => test.ref).join('\n')).values()) {
     const owners = pool[0]?.owners ?? [];

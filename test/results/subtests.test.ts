@@ -26,3 +26,22 @@ it('lets no subtest vouch for two namesakes that have one result between them', 
   expect(outcomes(once)).toEqual(['not-run', 'not-run']);
   expect(outcomes([...once, ...once])).toEqual(['passed', 'passed']);
 });
+
+it('passes a parent with no result of its own only by subtests that are surely its own', () => {
+  const outcomes = (declared, ...reported) => {
+    const tests = declared.flatMap((name, at) =>
+      referenceTests(`${at}.test.js`, 'javascript', [
+        { groups: [], name: 'parent', line: 1, endLine: 3 },
+        { groups: ['parent'], name, line: 2, endLine: 2 },
+      ]),
+    );
+    const results = reported.map((name) => ({ groups: ['parent'], name, outcome: 'passed' }));
+    const run = { label: 'a', reports: [{ file: 'report', format: 'junit', results }] };
+    const { evidenceOf } = matchRuns({ tests, files: ['0.test.js', '1.test.js'], units: new Map() }, [run]);
+    return tests.filter(({ name }) => name === 'parent').map((test) => evidenceOf(test, 'a').outcome);
+  };
+  expect(outcomes(['a', 'b'], 'a')).toEqual(['passed', 'not-run']);
+  expect(outcomes(['a', 'b'], 'a', 'b')).toEqual(['passed', 'passed']);
+  expect(outcomes(['a', 'a'], 'a')).toEqual(['not-run', 'not-run']);
+  expect(outcomes(['a', 'a'], 'a', 'a')).toEqual(['passed', 'passed']);
+});
