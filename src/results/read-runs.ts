@@ -5,7 +5,7 @@ import { compareText, groupBy } from '../model/collections.js';
 import { InputError } from '../model/input-error.js';
 import type { Run } from '../model/result.js';
 import { joinListings, readReport } from './read-report.js';
-import type { ResultSource } from './sources.js';
+import { splitGlob, type ResultSource } from './sources.js';
 import { takeSuiteOutput } from './suites.js';
 
 /** Of the folders that a glob matches, those that hold an outside suite's output. Even an empty one can be a result. */
@@ -16,13 +16,12 @@ async function suiteFolders(from: string, folders: string[]): Promise<string[]> 
 }
 
 export async function pathsOf({ glob, from }: ResultSource): Promise<string[]> {
-  // A Windows folder is often joined to a glob with slashes. There, only a backslash before a bracket is an escape.
-  const pattern = glob.replace(glob.includes('/') ? /\\(?![[\](){}])/g : /\\/g, '/');
-  const named = [glob, pattern].map((path) => resolve(from, path)).find((path) => existsSync(path));
+  const { cwd, pattern } = splitGlob(glob, from);
+  const named = [resolve(from, glob), resolve(cwd, pattern)].find((path) => existsSync(path));
   if (named) return [named];
   const { globSync } = await import('tinyglobby');
   const matches = globSync(pattern, {
-    cwd: from,
+    cwd,
     onlyFiles: false,
     absolute: true,
     dot: true,

@@ -1,7 +1,9 @@
 import { basename } from 'node:path';
 import { expect, it } from 'vitest';
+import { musts, project, tested } from '../helpers/project.js';
 import { sandbox } from '../helpers/sandbox.js';
 import { contents, upstream } from '../pin/upstream.js';
+import { junit } from '../results/junit.js';
 
 const FILES = {
   'docs/wire/index.md':
@@ -127,4 +129,12 @@ it('sets up and upgrades alike with backslashes in the arguments', async () => {
     return Object.entries(contents(box.root)).filter(([file]) => !file.startsWith('.spec-matrix/'));
   }
   expect(await upgraded(backslashed)).toEqual(await upgraded(same));
+});
+
+it('finds reports by an absolute glob, through a folder with brackets in its name', async () => {
+  const box = await project(musts('open'));
+  box.map({ open: tested('opens') });
+  const folder = sandbox({ 'Files (x86)/out/a.xml': junit({ opens: 'passed' }) }).path('Files (x86)/out');
+  for (const glob of [`${folder}/*.xml`, `${backslashed(folder)}/*.xml`, backslashed(`${folder}/*.xml`)])
+    expect((await box.check('--results', glob)).rows.open.verdict, glob).toBe('passed');
 });

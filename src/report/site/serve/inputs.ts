@@ -4,16 +4,16 @@ import { globSync } from 'tinyglobby';
 import { sha256 } from '../../../files/hash.js';
 import { CONFIG_FILE, lockFile } from '../../../project/layout.js';
 import type { Project } from '../../../project/project.js';
-import type { ResultSource } from '../../../results/sources.js';
+import { splitGlob, type ResultSource } from '../../../results/sources.js';
 import { listTestFiles } from '../../../tests/test-files.js';
 
 const ignore = ['**/node_modules/**', '**/.git/**', '**/.spec-matrix/**'];
 
 /** A glob may also be the plain name of a file. */
-const matching = (cwd: string, glob: string): string[] => [
-  resolve(cwd, glob),
-  ...globSync(glob.replaceAll('\\', '/'), { cwd, absolute: true, dot: true, ignore }),
-];
+function matching(from: string, glob: string): string[] {
+  const { cwd, pattern } = splitGlob(glob, from);
+  return [resolve(from, glob), ...globSync(pattern, { cwd, absolute: true, dot: true, ignore })];
+}
 
 function stampOf(path: string): string {
   try {
