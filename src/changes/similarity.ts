@@ -66,7 +66,9 @@ function overlap(a: Words, b: Words): number {
   let shared = 0;
   for (const word of a.words) if (word.heldBy === b) shared += word.weight;
   // Partly by the shorter text alone, since a sentence that only gained or lost a clause is still that sentence.
-  return shared === 0 ? 0 : (0.7 * (2 * shared)) / (a.weight + b.weight) + (0.3 * shared) / Math.min(a.weight, b.weight);
+  return shared === 0
+    ? 0
+    : (0.7 * (2 * shared)) / (a.weight + b.weight) + (0.3 * shared) / Math.min(a.weight, b.weight);
 }
 
 /** From 0 to 1. Two items of a list are no more alike for sharing their lead-in. */

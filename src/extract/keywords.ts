@@ -66,7 +66,8 @@ export function keywordFinder({ lowerCase, additional = {} }: SpecConfig['keywor
 
   function find(text: string, joinedBefore: RegExp, joinedAfter: RegExp): Keyword[] {
     const found: Keyword[] = [];
-    for (const match of text.matchAll(pattern)) {
+    // Not matchAll, which copies its pattern for each of the many short texts.
+    for (let match; (match = pattern.exec(text));) {
       let [start, end] = [match.index, match.index + match[0].length];
       const [before, after] = [text.slice(Math.max(0, start - NEARBY), start), text.slice(end, end + NEARBY)];
       if (joinedBefore.test(before.slice(-12)) || joinedAfter.test(after)) continue;

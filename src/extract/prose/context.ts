@@ -25,7 +25,8 @@ interface Placed {
 export function explainRepeats(statements: Placed[]): void {
   const placeOf = ({ rowLabel, leadIns, sentence, section, context }: Placed): string =>
     JSON.stringify([rowLabel, [...leadIns, sentence].map(({ text }) => wordingOf(text)), section.path, context]);
-  for (const group of groupBy(statements, placeOf).values()) {
+  const repeats = [...groupBy(statements, ({ sentence }) => wordingOf(sentence.text)).values()];
+  for (const group of groupBy(repeats.filter(({ length }) => length > 1).flat(), placeOf).values()) {
     const befores = new Set(group.map(({ before, sentence }) => (before === sentence.text ? undefined : before)));
     if (group.length < 2 || befores.size < group.length || befores.has(undefined)) continue;
     for (const twin of group) twin.context = [...twin.context, twin.before ?? ''];

@@ -29,7 +29,7 @@ const WRAP_WITHOUT_SPACE =
   /(?<=[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f])\n(?=[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f])/g;
 
 export function collapse(text: string): string {
-  if (!/[^ -~\n]/.test(text)) return text.replace(/[ \n]{2,}|\n/g, ' ').trim();
+  if (!/[^ -~\n\ue000\ue001]/.test(text)) return text.replace(/[ \n]{2,}|\n/g, ' ').trim();
   return text
     .replace(/[\u00ad\u200b\u2060\ufeff]/g, '')
     .replace(WRAP_WITHOUT_SPACE, '')

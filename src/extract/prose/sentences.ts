@@ -55,12 +55,14 @@ export function readSentences(
       seen.push({ keyword, stem, line: lineAt(start + at), why: reason });
       return reason === undefined;
     });
+    const written = passage.text.slice(start, end);
+    const text = collapse(written);
     return {
       passage,
       start,
       end,
-      text: collapse(passage.text.slice(start, end)),
-      marked: collapse(mark(plain, keywords)),
+      text,
+      marked: keywords.length === 0 && plain === written ? text : collapse(mark(plain, keywords)),
       line,
       endLine: Math.max(line, lineAt(end - 1)),
       keywords,

@@ -14,6 +14,7 @@ const INITIAL = /(?:\bby|\p{Lu}\.)\s\p{Lu}$|\b(?:U\.S|U\.K)$/u;
 const KEYWORD_FIRST = /^(?:MUST|SHALL|SHOULD|MAY)\b/;
 /** A word in lower case goes on with the sentence, unless it is a name such as `gRPC` or `max_size`. */
 const LOWER_CASE_WORD = /^[("“]?\p{Ll}[\p{Ll}'’-]*(?![\p{L}\p{N}_'’-])|^[,;:)\]]/u;
+const SPACE = /\s*/y;
 const WINDOW = 40;
 
 function endsSentence(before: string, marks: string, closers: string, after: string): boolean {
@@ -40,9 +41,8 @@ function breakEndsSentence(before: string, after: string, gap: string, inCell: b
 /** The sentences of `plain`, in which code is blanked out. Together they hold all of it but white space. */
 export function splitSentences(plain: string, inCell = false): Range[] {
   const sentences: Range[] = [];
-  const [quotationAt, parenthesisAt] = [rangeFinder(quotations(plain)), rangeFinder(parentheses(plain))];
-  const space = /\s*/y;
-  const skipSpace = (from: number): number => ((space.lastIndex = from), space.test(plain), space.lastIndex);
+  let enclosuresAt: ((offset: number) => Range | undefined)[] | undefined;
+  const skipSpace = (from: number): number => ((SPACE.lastIndex = from), SPACE.test(plain), SPACE.lastIndex);
   let start = skipSpace(0);
   const cut = (end: number): void => {
     const length = plain.slice(start, end).trimEnd().length;
@@ -50,7 +50,8 @@ export function splitSentences(plain: string, inCell = false): Range[] {
     start = skipSpace(end);
   };
 
-  for (const match of plain.matchAll(POSSIBLE_END)) {
+  POSSIBLE_END.lastIndex = 0;
+  for (let match; (match = POSSIBLE_END.exec(plain));) {
     if (match.index < start) continue;
     const [whole, marks, closers = ''] = match;
     const end = match.index + whole.length;
@@ -62,7 +63,8 @@ export function splitSentences(plain: string, inCell = false): Range[] {
       continue;
     }
     // A quotation or an aside in brackets belongs to the sentence that it stands in, however many stops it has.
-    const enclosing = [quotationAt(match.index), parenthesisAt(match.index)];
+    enclosuresAt ??= [rangeFinder(quotations(plain)), rangeFinder(parentheses(plain))];
+    const enclosing = enclosuresAt.map((rangeAt) => rangeAt(end - whole.length));
     if (enclosing.some((range) => range && range.start > start && range.end > end)) continue;
     if (/^\(?(?:\d+|[a-z])$/.test(before) && match.index - start === before.length) continue;
     if (marks === undefined || endsSentence(before, marks, closers, after)) cut(end);
