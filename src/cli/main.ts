@@ -39,9 +39,15 @@ function writerTo(descriptor: 1 | 2): (text: string) => void {
   return (text) => void process[STREAMS[descriptor]].write(text);
 }
 
-/** Node 20 optimises code so early that a run of under a second loses more by it than it gains. */
-async function optimiseLater(): Promise<void> {
-  if (process.versions.v8.startsWith('11.')) (await import('node:v8')).setFlagsFromString('--interrupt-budget=1500000');
+/** V8 complains of a flag that it does not know, so each is set only on versions that were tried. */
+async function tuneEngine(): Promise<void> {
+  const version = parseInt(process.versions.v8);
+  if (version > 13) return;
+  const { setFlagsFromString } = await import('node:v8');
+  // Otherwise the heap may grow to four times what is in use before it is collected.
+  setFlagsFromString('--heap-growing-percent=50');
+  // Node 20 optimises code so early that a run of under a second loses more by it than it gains.
+  if (version === 11) setFlagsFromString('--interrupt-budget=1500000');
 }
 
 export function main(executable: Executable): void {
@@ -55,7 +61,7 @@ export function main(executable: Executable): void {
     colour: env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : capable && !env.NO_COLOR,
     terminal: capable && isTerminal(0) && isTerminal(2) ? { input: process.stdin, output: process.stderr } : undefined,
   };
-  void runProgram(executable, process.argv.slice(2), io, optimiseLater).then((status) => {
+  void runProgram(executable, process.argv.slice(2), io, tuneEngine).then((status) => {
     process.exitCode = status;
   });
 }

@@ -60,7 +60,9 @@ export function keywordFinder({ lowerCase, additional = {} }: SpecConfig['keywor
   );
   // A capitalised "May" is the month far more often than the verb.
   const lower = lowerCase ? ['must', 'Must', 'shall', 'Shall', 'should', 'Should', 'may'] : [];
-  const words = [...Object.keys(additional), ...VERBS, ...ADJECTIVES, ...lower].sort((a, b) => b.length - a.length);
+  const words = [...Object.keys(additional), ...VERBS, ...ADJECTIVES, ...lower]
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length);
   const pattern = new RegExp(words.map((word) => escapeRegExp(word).replace(/ +/g, '\\s+')).join('|'), 'g');
   const firstWords = new RegExp(words.map((word) => escapeRegExp(word.split(' ')[0] ?? word)).join('|'));
 
