@@ -6,9 +6,12 @@ export const SEPARATOR = ' > ';
 /** What a runner fills in within the title of a parameterised test: `${name}`, `#{name}`, `$field` or `%s`. */
 export const PLACEHOLDER = /[$#]\{[^}]*\}|\$[\w.]+|%[a-z#$]/;
 
+/** How each reference of a file starts. Accents are composed, as git commits those that macOS stores decomposed. */
+export const referenceStart = (file: string): string => file.normalize() + SEPARATOR;
+
 /** `file > group > name`, before any ordinal. A line break in a title becomes a space: a reference is one line. */
 export function plainReference(file: string, { groups, name }: Declaration): string {
-  return `${file}${SEPARATOR}${[...groups, name].join(SEPARATOR).replace(/\r\n?|\n/g, ' ')}`;
+  return referenceStart(file) + [...groups, name].join(SEPARATOR).replace(/\r\n?|\n/g, ' ');
 }
 
 /**

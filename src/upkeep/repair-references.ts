@@ -3,7 +3,7 @@ import { groupBy } from '../model/collections.js';
 import type { Citation, Place } from '../model/entry.js';
 import type { Test } from '../model/test.js';
 import { suiteOf } from '../results/suites.js';
-import { citedFiles, cuts, foldTitle, SEPARATOR } from '../tests/reference.js';
+import { citedFiles, cuts, foldTitle, referenceStart, SEPARATOR } from '../tests/reference.js';
 import { indexTests, resolveReference } from '../tests/resolve.js';
 import type { Workspace } from './workspace.js';
 
@@ -34,7 +34,7 @@ export function renameReferences({ specs, draft }: Workspace, renamed: Map<strin
 
 /** Makes a function that gives the tests with a reference's groups and name, or else those with its name. */
 function namesakeFinder(tests: Test[]): (ref: string) => Test[] {
-  const byTitle = groupBy(tests, ({ ref, file }) => foldTitle(ref.slice(file.length + SEPARATOR.length)));
+  const byTitle = groupBy(tests, ({ ref, file }) => foldTitle(ref.slice(referenceStart(file).length)));
   const byName = groupBy(tests, ({ name }) => foldTitle(name));
   return (ref) => {
     const ends = cuts(ref).map(([, end]) => foldTitle(end));

@@ -21,10 +21,11 @@ function webLink(url: string | undefined): string {
 }
 
 function testView(test: CitedTest, linkTo: LinkTo): object {
+  const file = test.file?.normalize();
   return {
     ref: markdownText(test.ref),
-    file: markdownText(test.file ?? ''),
-    url: test.file === undefined || isSuiteFile(test.file) ? '' : linkTo(test.file),
+    file: markdownText(file ?? ''),
+    url: file === undefined || isSuiteFile(file) ? '' : linkTo(file),
     caveat: caveatOf(test) ?? '',
   };
 }

@@ -20,8 +20,9 @@ const field = (name: string, value: Content): Content => value && markup`<div><d
 
 export function testEvidence(test: CitedTest, { runs, filesUrl }: Surround, withFile = true): Markup {
   const caveat = caveatOf(test);
-  const inFile = test.file !== undefined && test.ref.startsWith(`${test.file} > `);
-  const title = (inFile ? test.ref.slice(`${test.file} > `.length) : test.ref).replaceAll(' > ', ' › ');
+  const start = `${test.file?.normalize() ?? ''} > `;
+  const inFile = test.file !== undefined && test.ref.startsWith(start);
+  const title = (inFile ? test.ref.slice(start.length) : test.ref).replaceAll(' > ', ' › ');
   const outcomes = Object.entries(test.runs ?? {}).map(([label, { outcome, skippedFor }]) => {
     return markup`<span class="run">${runs.length > 1 && `${label} `}${outcomeBadge(outcome)}${skippedFor && ` ${SKIPS[skippedFor]}`}</span>`;
   });

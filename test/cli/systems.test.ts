@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { expect, it } from 'vitest';
-import { musts, project, tested } from '../helpers/project.js';
+import { MAPPING, musts, project, tested } from '../helpers/project.js';
 import { sandbox } from '../helpers/sandbox.js';
 import { contents, upstream } from '../pin/upstream.js';
 import { junit } from '../results/junit.js';
@@ -137,4 +137,16 @@ it('finds reports by an absolute glob, through a folder with brackets in its nam
   const folder = sandbox({ 'Files (x86)/out/a.xml': junit({ opens: 'passed' }) }).path('Files (x86)/out');
   for (const glob of [`${folder}/*.xml`, `${backslashed(folder)}/*.xml`, backslashed(`${folder}/*.xml`)])
     expect((await box.check('--results', glob)).rows.open.verdict, glob).toBe('passed');
+});
+
+it('commits the same bytes where the name of a test file has decomposed accents', async () => {
+  async function committed(form) {
+    const files = { ['test/été.test.ts'.normalize(form)]: "it('shines', () => {});" };
+    const box = await project(musts('shine'), { files });
+    box.map({});
+    expect((await box.run('map', box.ids.shine, '--test', 'été.test.ts > shines')).status).toBe(0);
+    expect((await box.run()).status).toBe(0);
+    return [box.read(MAPPING), box.read('docs/conformance-matrix.md')];
+  }
+  expect(await committed('NFD')).toEqual(await committed('NFC'));
 });
