@@ -12,8 +12,8 @@ import { openWorkspace, type Workspace } from './workspace.js';
 
 /** A rewording that waits for a person, with the work that rests on the old words. */
 export interface Rewording extends Move, Pick<Entry, 'status' | 'reason' | 'sameAs' | 'note'>, Partial<Place> {
-  was: Retired;
-  now: Requirement;
+  before: Retired;
+  after: Requirement;
   tests: string[];
   /** The ids whose `sameAs` names it. */
   followers: string[];
@@ -32,7 +32,9 @@ function rewordingOf(uses: IdUses): Rewording[] {
   const { status, reason, sameAs, note, tests = [] } = entries[0] ?? {};
   const refs = new Set([...tests, ...covers.map(({ test }) => test)].map(({ ref }) => ref));
   const claim = { status, reason, sameAs, note, tests: [...refs], followers: followers.map((entry) => entry.id) };
-  return [{ from: id, to: fate.requirement.id, was: fate.was, now: fate.requirement, ...claim, ...placeOfUse(uses) }];
+  return [
+    { from: id, to: fate.requirement.id, before: fate.was, after: fate.requirement, ...claim, ...placeOfUse(uses) },
+  ];
 }
 
 export async function pendingRewordings(project: Project): Promise<Rewording[]> {

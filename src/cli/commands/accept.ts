@@ -11,12 +11,14 @@ import { formatWordDiff } from '../print-word-diff.js';
 const placeOf = ({ page, section }: Retired | Requirement): string => [page, ...section].join(' > ');
 
 function formatRewording(io: Io, rewording: Rewording): string {
-  const { from, to, was, now, status, reason, sameAs, note, tests, followers } = rewording;
-  const level = was.level === now.level ? now.level : paint(io, 'yellow', `${was.level} → ${now.level}`);
+  const { from, to, before, after, status, reason, sameAs, note, tests, followers } = rewording;
+  const level = before.level === after.level ? after.level : paint(io, 'yellow', `${before.level} → ${after.level}`);
   const details = [
-    placeOf(was) === placeOf(now) ? `in ${placeOf(now)}` : `was in ${placeOf(was)}\n  now in ${placeOf(now)}`,
-    was.context !== now.context && was.context && `old context: ${was.context}`,
-    now.context && `context: ${now.context}`,
+    placeOf(before) === placeOf(after)
+      ? `in ${placeOf(after)}`
+      : `was in ${placeOf(before)}\n  now in ${placeOf(after)}`,
+    before.context !== after.context && before.context && `old context: ${before.context}`,
+    after.context && `context: ${after.context}`,
     status && status !== 'tested' && `${status}: ${reason}`,
     sameAs && `same as ${sameAs}`,
     note && `note: ${note}`,
@@ -25,7 +27,7 @@ function formatRewording(io: Io, rewording: Rewording): string {
   ];
   const lines = details.map((line) => (line ? `  ${printable(line)}\n` : '')).join('');
   const ids = from === to ? `${from} (the id came back for another sentence)` : `${from} → ${to}`;
-  return `${paint(io, 'bold', printable(ids))}  ${level}\n  ${formatWordDiff(io, wordDiff(was.text, now.text))}\n${lines}`;
+  return `${paint(io, 'bold', printable(ids))}  ${level}\n  ${formatWordDiff(io, wordDiff(before.text, after.text))}\n${lines}`;
 }
 
 /** Each yes is saved at once, so that leaving loses nothing. */
