@@ -20,7 +20,7 @@ describe('a first pin', () => {
     expect(contents(box.path('spec-sources/wire'))).toEqual({ ...files, part: null });
     expect(box.lock()).toEqual({
       version: 1,
-      repo: repo.root,
+      repo: repo.address,
       ref: 'v1',
       commit: repo.first,
       path: 'spec',

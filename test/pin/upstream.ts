@@ -37,7 +37,7 @@ export function upstream(files = PAGES, ...initOptions) {
   run('init', '-q', '-b', 'main', ...initOptions);
   const first = commit(files);
   run('tag', '-am', 'One', 'v1');
-  return { ...box, git: run, commit, link, save, first };
+  return { ...box, address: box.root.replaceAll('\\', '/'), git: run, commit, link, save, first };
 }
 
 /** A project with the one spec `wire`. */

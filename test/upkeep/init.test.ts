@@ -124,7 +124,7 @@ test('fills in a preset, whose settings the options override', async () => {
   expect(JSON5.parse(box.read('spec-matrix.json5')).specs).toEqual({
     mcp: {
       title: 'Model Context Protocol 2025-11-25',
-      repo: repo.root,
+      repo: repo.address,
       ref: 'main',
       path,
       exclude: ['schema.mdx', 'changelog.mdx'],
@@ -161,7 +161,7 @@ test('asks what is missing on a terminal', async () => {
   const terminal = { input: new PassThrough(), output: new PassThrough() };
   terminal.input.write(`${repo.root}\n\nspec\n`);
   expect((await runIn(box.root, ['init', '--name', 'wire'], { terminal })).status).toBe(0);
-  expect(box.readJson('spec-sources/wire.lock.json')).toMatchObject({ repo: repo.root, ref: 'HEAD', path: 'spec' });
+  expect(box.readJson('spec-sources/wire.lock.json')).toMatchObject({ repo: repo.address, ref: 'HEAD', path: 'spec' });
 });
 
 test('warns of test files with no test, and names the likely wrapper', async () => {
