@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 
-export const elementsOf = (node) =>
+const elementsOf = (node) =>
   (node.children ?? []).flatMap((child) => (child.type === 'element' ? [child, ...elementsOf(child)] : []));
 export const textOf = (node) => node.value ?? node.children?.map(textOf).join('') ?? '';
 export const withClass = (elements, name) => elements.filter(({ properties }) => properties.className?.includes(name));
