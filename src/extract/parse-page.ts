@@ -1,5 +1,5 @@
 import type { Nodes } from 'hast';
-import { isStackOverflow, MAX_NESTING, tooDeep } from '../files/limits.js';
+import { checkParts, isStackOverflow, MAX_NESTING, tooDeep } from '../files/limits.js';
 import { InputError } from '../model/input-error.js';
 import type { ParsedPage, SpecFormat } from './formats/format.js';
 
@@ -21,6 +21,7 @@ function checkDepth(node: Nodes, depth: number): void {
 
 /** Parses a page into a tree that is shallow enough for every later stage. A refusal names the file. */
 export async function parsePage(format: SpecFormat, source: string, file: string): Promise<ParsedPage> {
+  checkParts(source, 'page', file);
   try {
     const parsed = await format.parse(source);
     checkDepth(parsed.tree, 0);

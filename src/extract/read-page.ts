@@ -43,16 +43,20 @@ export async function readPage(page: string, file: string, text: string, options
   const { blocks, asides } = outline(tree);
   const seen: SeenKeyword[] = [];
   const enter = sectionTracker(options);
-  const statements = findStatements(blocks, {
-    finder,
-    seen,
-    extraLevel: (sentence) => extras.levelOf(page, sentence.text),
-    enterSection(heading) {
-      const section = enter(heading);
-      heading.node.properties.id = section.anchor;
-      return section;
+  const statements = findStatements(
+    blocks,
+    {
+      finder,
+      seen,
+      extraLevel: (sentence) => extras.levelOf(page, sentence.text),
+      enterSection(heading) {
+        const section = enter(heading);
+        heading.node.properties.id = section.anchor;
+        return section;
+      },
     },
-  });
+    file,
+  );
   for (const { keyword, line, why } of seen) {
     const message = why ? undefined : DOUBTFUL[keyword];
     if (message) warnings.push({ line, message });

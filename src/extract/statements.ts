@@ -7,6 +7,7 @@ import { labelOf, type Block, type BlockOf } from './prose/outline.js';
 import { neighboursNeeded, type Preceding } from './prose/refers-back.js';
 import { readSentences, type SeenKeyword, type Sentence } from './prose/sentences.js';
 import type { Section } from './sections.js';
+import { checkStatementLimits } from './statement-limits.js';
 
 /** A normative sentence in its place on the page: a requirement before it has an id. */
 export interface Statement {
@@ -188,10 +189,11 @@ function walk(page: Page, blocks: Block[], scope: Scope): Sentence | undefined {
 }
 
 /** Finds the normative sentences of a page, in the order of the source. */
-export function findStatements(blocks: Block[], reader: PageReader): Statement[] {
+export function findStatements(blocks: Block[], reader: PageReader, file: string): Statement[] {
   const section = { path: [], anchor: '', informative: false };
   const page: Page = { reader, section, statements: [], takenUp: new Set(), citing: new Map() };
   walk(page, blocks, { context: [] });
+  checkStatementLimits(page.statements, file);
   explainRepeats(page.statements);
   return page.statements;
 }

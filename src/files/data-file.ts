@@ -1,7 +1,7 @@
 import JSON5 from 'json5';
 import * as v from 'valibot';
 import { InputError } from '../model/input-error.js';
-import { didYouMean } from '../model/phrases.js';
+import { didYouMean, shorten } from '../model/phrases.js';
 import { locate, withoutLoneCr } from './json5-tree.js';
 import { syntaxError } from './syntax-error.js';
 
@@ -37,7 +37,7 @@ function describe(issue: v.BaseIssue<unknown>, name: string): [problem: string, 
     : issue.message;
   if (issue.expected === 'never') return [`Unknown field "${name}".`, remedy];
   if (issue.input === undefined) return [`The field "${name}" is missing.`, remedy];
-  const value = typeof issue.input === 'object' ? '' : `: ${JSON.stringify(issue.input)}`;
+  const value = typeof issue.input === 'object' ? '' : `: ${shorten(JSON.stringify(issue.input), 200)}`;
   return [`Unexpected value for ${name === '' ? 'the whole file' : `"${name}"`}${value}.`, remedy];
 }
 

@@ -5,9 +5,23 @@ import { syntaxError } from './syntax-error.js';
 /** The parsers count lines by LF. Offsets stay as they are. */
 export const withoutLoneCr = (text: string): string => text.replace(/\r(?!\n)/g, '\n');
 
+/** A string, or a comment. Each turn of a loop takes a run of characters, so that a long one needs no stack. */
+const STRING_OR_COMMENT = /("[^"\\]*(?:\\[^][^"\\]*)*"|'[^'\\]*(?:\\[^][^'\\]*)*')|\/\/.*|\/\*[^]*?\*\//g;
+
+function parseJson5(text: string): ValueNode {
+  try {
+    return parse(text, { mode: 'json5' }).body;
+  } catch (error) {
+    if (!isStackOverflow(error)) throw error;
+    // The parser also recurses for each comment in a row, as where thousands of entries are commented out.
+    const blanked = text.replace(STRING_OR_COMMENT, (all, string?: string) => string ?? all.replace(/./g, ' '));
+    return parse(blanked, { mode: 'json5' }).body;
+  }
+}
+
 function parseBody(text: string, file: string): ValueNode {
   try {
-    return parse(withoutLoneCr(text), { mode: 'json5' }).body;
+    return parseJson5(withoutLoneCr(text));
   } catch (error) {
     if (isStackOverflow(error)) throw tooDeep({ file });
     const { message, line, column } = error as Error & { line?: number; column?: number };

@@ -18,7 +18,8 @@ export interface XmlVisitor {
 }
 
 const MAX_TEXT = 8192;
-const TAG = /<(\/?)([^\s<>/!?"'=]+)((?=[\s/>])[^<>"']*(?:(?:"[^"]*"|'[^']*')[^<>"']*)*)>/y;
+/** Each attribute takes stack, so a tag with more than this many does not parse. */
+const TAG = /<(\/?)([^\s<>/!?"'=]+)((?=[\s/>])[^<>"']*(?:(?:"[^"]*"|'[^']*')[^<>"']*){0,10000})>/y;
 const ATTRIBUTE = /(?<![^\s"'])([^\s="']+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g;
 const NAMED: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 const SECTIONS = [

@@ -1,5 +1,6 @@
 import type { MemberNode, Node, ObjectNode } from '@humanwhocodes/momoa';
 import { keyOf } from '../files/json5-tree.js';
+import { MAX_PATTERN } from '../files/limits.js';
 import type { Place } from '../model/entry.js';
 import { didYouMean } from '../model/phrases.js';
 
@@ -71,6 +72,10 @@ export function fieldReader(object: ObjectNode, place: Place, names: string[]): 
       if (items.length === 0)
         return faultAt(value, `has an empty list of "${name}"`, 'Fill it in, or remove the field.');
       return items.flatMap((item) => {
+        if (item.type === 'String' && item.value.length > MAX_PATTERN) {
+          faultAt(item, `has a value in "${name}" of more than ${MAX_PATTERN} characters`, 'Shorten it.');
+          return [];
+        }
         if (item.type === 'String' && item.value.trim() !== '') {
           return { text: item.value.trim(), place: placeOf(place.file, item) };
         }

@@ -1,5 +1,6 @@
 import type { MemberNode, Node } from '@humanwhocodes/momoa';
 import { keyOf, parseTree } from '../files/json5-tree.js';
+import { checkParts } from '../files/limits.js';
 import type { Mapping } from '../model/entry.js';
 import type { Finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
@@ -20,6 +21,7 @@ function refusal(file: string, node: Node, message: string, remedy: string): Inp
 
 /** The file's own fields. A fault here could hide every entry, so it stops the run. */
 function membersOf(text: string, file: string): MemberNode[] {
+  checkParts(text, 'mapping file', file);
   const tree = parseTree(text, file);
   if (tree.type !== 'Object') {
     throw refusal(file, tree, 'A mapping is an object.', 'Write it as { version: 1, requirements: { … } }.');

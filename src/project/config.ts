@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { fields } from '../files/data-file.js';
+import { MAX_PATTERN } from '../files/limits.js';
 import { LEGS } from '../model/conformance.js';
 import { LEVELS } from '../model/requirement.js';
 import { levelNamed } from './level-names.js';
@@ -12,7 +13,11 @@ export function documented<Schema extends v.GenericSchema>(
   return v.pipe(schema, v.description(help));
 }
 
-const text = v.pipe(v.string('Write it as text, in quotation marks.'), v.nonEmpty('It cannot be empty.'));
+const text = v.pipe(
+  v.string('Write it as text, in quotation marks.'),
+  v.nonEmpty('It cannot be empty.'),
+  v.maxLength(MAX_PATTERN, `It can have at most ${MAX_PATTERN} characters.`),
+);
 const texts = v.array(text, `Write it as a list, such as ['a', 'b'].`);
 const words = v.pipe(
   text,

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { extname } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
+import { checkSize } from '../files/limits.js';
 import { InputError } from '../model/input-error.js';
 import type { Declaration } from '../model/test.js';
 import { attachCovers } from './covers.js';
@@ -9,6 +10,7 @@ import type { Parsed } from './file-store.js';
 import { grammarFile } from './grammar-file.js';
 import type { Outline } from './languages/classes/outline.js';
 import type { Language, TestSource } from './languages/language.js';
+import { isTooDeep } from './tree-depth.js';
 
 const PACKAGE = '@vscode/tree-sitter-wasm';
 const load = createRequire(import.meta.url);
@@ -33,6 +35,7 @@ async function startParser(grammar: string): Promise<TreeSitter.Parser> {
 
 async function read(language: Language, source: TestSource): Promise<Declaration[] | Outline> {
   if (language.sign?.test(source.text) === false) return [];
+  checkSize(source.text.length, 'test file', source.file);
   const reader = await language.load();
   if ('scan' in reader) return reader.scan(source);
   const grammar = language.grammars[extname(source.file)] ?? language.name;
@@ -45,6 +48,7 @@ async function read(language: Language, source: TestSource): Promise<Declaration
     const tree = parser.parse(reader.prepare?.(text) ?? text);
     if (!tree) throw new InputError('This file cannot be parsed.', place);
     try {
+      if (isTooDeep(tree.rootNode)) throw new RangeError();
       return find(tree.rootNode);
     } finally {
       tree.delete();

@@ -1,50 +1,96 @@
 import { truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readReport } from '../../src/results/read-report.js';
 import { textsOf } from '../extract/extract.js';
-import { sandbox } from '../helpers/sandbox.js';
+import { MAPPING } from '../helpers/project.js';
+import { capped, project, RULE, steps } from './capped.js';
 
-const RULE = 'A hub MUST hum.';
-const MAPPING = 'requirements/wire.mapping.json5';
 const TOO_DEEP = 'This is nested more than 200 levels deep.';
-const steps = (count, line) => Array.from({ length: count }, (_, depth) => ' '.repeat(depth * 2) + line);
-const project = (files = {}) =>
-  sandbox({ 'spec-matrix.json5': { version: 1, specs: { wire: { dir: 'spec' } } }, 'spec/a.md': RULE, ...files });
+const WITH_REPORT = ['check', '--results', 'report'];
 
-async function refusal(box, command) {
-  const { status, json } = await box.run(command, '--json');
+function refusal(box, ...words) {
+  const { status, json } = capped(box, words);
   return [status, json.error.file, json.error.message];
 }
 
-test('an oversized page is refused', async () => {
+test('an oversized page is refused', () => {
   const box = project();
   truncateSync(box.path('spec/a.md'), 16 * 2 ** 20 + 1);
-  expect(await refusal(box, 'extract')).toEqual([2, 'spec/a.md', 'This page is larger than 16 MB.']);
+  expect(refusal(box, 'extract')).toEqual([2, 'spec/a.md', 'This page is larger than 16 MB.']);
 });
 
-test('an oversized mapping is refused', async () => {
+test('an oversized mapping is refused', () => {
   const box = project({ [MAPPING]: '' });
-  truncateSync(box.path(MAPPING), 64 * 2 ** 20 + 1);
-  expect(await refusal(box, 'check')).toEqual([2, MAPPING, 'This mapping file is larger than 64 MB.']);
+  truncateSync(box.path(MAPPING), 32 * 2 ** 20 + 1);
+  expect(refusal(box, 'check')).toEqual([2, MAPPING, 'This mapping file is larger than 32 MB.']);
 });
 
-test('an oversized JSON report is refused', async () => {
-  const box = sandbox({ report: '{"testResults": [' });
+test('an oversized JSON report is refused', () => {
+  const box = project({ report: '{"testResults": [' });
   truncateSync(box.path('report'), 256 * 2 ** 20 + 1);
-  await expect(readReport(box.path('report'), 'report')).rejects.toThrow('This JSON report is larger than 256 MB.');
+  expect(refusal(box, ...WITH_REPORT)).toEqual([2, 'report', 'This JSON report is larger than 256 MB.']);
 });
 
-test('a page that is nested too deep is refused', async () => {
+test('a page or a mapping of too many parts is refused', () => {
+  const page = project({ 'spec/a.md': 'a\n\n'.repeat(250_001) });
+  const message = 'This page has more than 500000 line ends, full stops and marks.';
+  expect(refusal(page, 'extract')).toEqual([2, 'spec/a.md', message]);
+  const mapping = project({ [MAPPING]: `{ version: 1, rules: [${'1,'.repeat(1_000_000)}] }` });
+  expect(refusal(mapping, 'check')).toEqual([2, MAPPING, 'This mapping file has more than 1000000 commas.']);
+});
+
+test('a page with too many requirements, or that repeats too much in them, is refused', () => {
+  const long = `A hub MUST ${'hum '.repeat(20_000)}`;
+  const repeats = 'With their lead-ins and headings, the requirements of this page hold more than 32 MB.';
+  for (const [text, message] of [
+    ['It MUST. '.repeat(100_001), 'This page has more than 100000 requirements.'],
+    [`${long}on:\n\n${'- at night\n'.repeat(500)}`, repeats],
+    [`# ${long}\n\n${`${RULE}\n\n`.repeat(500)}`, repeats],
+  ]) {
+    expect(refusal(project({ 'spec/a.md': text }), 'extract')).toEqual([2, 'spec/a.md', message]);
+  }
+});
+
+test('an overlong reference or glob is refused', async () => {
+  const long = 'a > '.repeat(501);
+  const box = project();
+  const [{ id }] = (await box.run('extract', '--json')).json.requirements;
+  const rules = [{ page: long, status: 'app', reason: 'So.' }];
+  box.write({ [MAPPING]: { version: 1, rules, requirements: { [id]: { tests: [long] } } } });
+  const invalid = { code: 'invalid-entry', message: expect.stringContaining('more than 2000 characters') };
+  expect(capped(box, ['check']).json.findings).toMatchObject([invalid, invalid]);
+  box.write({ 'spec-matrix.json5': { version: 1, specs: { wire: { dir: 'spec', exclude: [long] } } } });
+  expect(capped(box, ['check']).json.error.remedy).toBe('It can have at most 2000 characters.');
+});
+
+test('a test file that is too large or too deep is named, and its tests do not count', async () => {
+  const box = project({
+    'test/deep.test.ts': `${"describe('a', () => {".repeat(5000)}it('a', () => {});${'});'.repeat(5000)}`,
+    'test/large.test.ts': `it('a', () => {});${' '.repeat(8 * 2 ** 20)}`,
+  });
+  const [{ id }] = (await box.run('extract', '--json')).json.requirements;
+  const tests = ['test/deep.test.ts > a', 'test/large.test.ts > a'];
+  const { status, json } = capped(box.write({ [MAPPING]: { version: 1, requirements: { [id]: { tests } } } }), [
+    'check',
+  ]);
+  const unreadable = json.findings.filter(({ code }) => code === 'unreadable-test-file');
+  expect([status, ...unreadable.map(({ file, message }) => `${file}: ${message}`)]).toEqual([
+    1,
+    'test/deep.test.ts: This file is nested too deeply to read. Its tests do not count.',
+    'test/large.test.ts: This test file is larger than 8 MB. Its tests do not count.',
+  ]);
+});
+
+test('a page that is nested too deep is refused', () => {
   for (const [file, text] of [
     ['spec/a.md', '> '.repeat(5000) + RULE],
     ['spec/a.md', '- '.repeat(5000) + RULE],
     ['spec/a.md', steps(600, `- ${RULE}\n`).join('')],
     ['spec/a.md', '<div>'.repeat(201) + RULE],
-    ['spec/a.md', ':::note\n'.repeat(10_000) + RULE],
+    ['spec/a.md', ':::note\n'.repeat(5000) + RULE],
     ['spec/b.mdx', `${'<A>\n'.repeat(5000)}${RULE}\n${'</A>\n'.repeat(5000)}`],
     ['spec/b.txt', steps(600, `- ${RULE}\n\n`).join('')],
   ]) {
-    expect(await refusal(project({ [file]: text }), 'extract')).toEqual([2, file, TOO_DEEP]);
+    expect(refusal(project({ [file]: text }), 'extract')).toEqual([2, file, TOO_DEEP]);
   }
 });
 
@@ -54,30 +100,41 @@ test('a page within the limits is read', async () => {
   expect(await textsOf(`${'- ***a*** [b]\n'.repeat(700)}\n${RULE}`)).toEqual([RULE]);
 });
 
-test('a paragraph with too many marks is refused', async () => {
-  const message = 'This paragraph has more than 4000 brackets and other marks.';
+test('a paragraph with too many marks is refused', () => {
+  const message = 'This paragraph has more than 2000 brackets and other marks.';
   for (const mark of ['[]', '***a', '<!--', '```']) {
-    const box = project({ 'spec/a.md': RULE + mark.repeat(4001) });
-    expect(await refusal(box, 'extract')).toEqual([2, 'spec/a.md', message]);
+    const box = project({ 'spec/a.md': RULE + mark.repeat(2001) });
+    expect(refusal(box, 'extract')).toEqual([2, 'spec/a.md', message]);
   }
 });
 
-test('a table that would be filled up with too many cells is refused', async () => {
+test('a block that is too long to parse in one piece is refused', () => {
+  const message = 'The block that starts here has more than 10000 lines or 1 MB.';
+  for (const text of ['a\n=\n'.repeat(5001), `> ${'&a'.repeat(2 ** 19)}`]) {
+    expect(refusal(project({ 'spec/a.md': text }), 'extract')).toEqual([2, 'spec/a.md', message]);
+  }
+});
+
+test('a table that would be filled up with too many cells is refused', () => {
   const box = project({ 'spec/a.md': `${'|a'.repeat(400)}|\n${'|-'.repeat(400)}|\n${'|b|\n'.repeat(400)}` });
   const message = 'The rows of this table lack more than 100000 cells.';
-  expect(await refusal(box, 'extract')).toEqual([2, 'spec/a.md', message]);
+  expect(refusal(box, 'extract')).toEqual([2, 'spec/a.md', message]);
 });
 
-test('a mapping that is nested too deep is refused', async () => {
+test('a mapping that is nested too deep is refused', () => {
   for (const depth of [200, 100_000]) {
     const box = project({ [MAPPING]: `{ version: 1, rules: ${'['.repeat(depth)}${']'.repeat(depth)} }` });
-    expect(await refusal(box, 'check')).toEqual([2, MAPPING, TOO_DEEP]);
+    expect(refusal(box, 'check')).toEqual([2, MAPPING, TOO_DEEP]);
   }
 });
 
-test('a report that is nested too deep is refused', async () => {
+test('a report that is nested too deep is refused', () => {
   for (const report of ['<testsuite>'.repeat(201), `1..1\n${steps(201, 'ok 1\n').reverse().join('')}`]) {
-    const read = readReport(sandbox({ report }).path('report'), 'report');
-    await expect(read).rejects.toMatchObject({ file: 'report', message: TOO_DEEP });
+    expect(refusal(project({ report }), ...WITH_REPORT)).toEqual([2, 'report', TOO_DEEP]);
   }
+});
+
+test('a tag with millions of attributes is refused', () => {
+  const box = project({ report: `<testsuite><testcase ${'a="" '.repeat(4_000_000)}/></testsuite>` });
+  expect(refusal(box, ...WITH_REPORT)).toEqual([2, 'report', expect.stringContaining('cut off or damaged')]);
 });

@@ -25,7 +25,8 @@ function addMissing(source: string, list: ArrayNode, wanted: string[], style: St
 }
 
 function removeOthers(source: string, list: ArrayNode, wanted: string[], style: Style): Splice[] {
-  const others = textsOf(list).flatMap((text, index) => (wanted.includes(text) ? [] : index));
+  const kept = new Set(wanted);
+  const others = textsOf(list).flatMap((text, index) => (kept.has(text) ? [] : index));
   return removeItems(source, list, new Set(others), style);
 }
 

@@ -4,6 +4,7 @@ import * as v from 'valibot';
 import { alone } from '../../files/alone.js';
 import { fields, parseDataFile } from '../../files/data-file.js';
 import { sha256 } from '../../files/hash.js';
+import { foldName } from '../../files/paths.js';
 import { normaliseLineEnds, readBytes, readBytesIfExists, readTextIfExists } from '../../files/read.js';
 import { explainSystemError } from '../../files/system-error.js';
 import { formatJson, removeEmptyFolders, writeFiles, type FileChange } from '../../files/write.js';
@@ -63,9 +64,16 @@ function siteChanges(root: string, files: Map<string, Buffer>): FileChange[] {
     known.has(keyOf({ file, sha256: fingerprint(bytes) })) &&
     realpathSync(join(root, file)) === join(realpathSync(root), file);
 
+  // Removal comes first: where case is ignored, a renamed page is the same file under both names.
   const changes: FileChange[] = [];
+  for (const file of new Set(earlier.map((own) => own.file))) {
+    const before = files.has(file) ? undefined : contentOf(join(root, file));
+    if (before && isOwn(file, before)) changes.push({ file: join(root, file), before });
+  }
+  const leaving = new Map(changes.map(({ file, before }) => [foldName(file), before]));
   for (const { file, bytes } of wanted) {
-    const before = contentOf(join(root, file));
+    const present = contentOf(join(root, file));
+    const before = present && leaving.get(foldName(join(root, file)))?.equals(present) ? undefined : present;
     if (before?.equals(bytes)) continue;
     if (before === null || (before && !isOwn(file, before))) {
       throw new InputError(
@@ -77,10 +85,6 @@ function siteChanges(root: string, files: Map<string, Buffer>): FileChange[] {
       );
     }
     changes.push({ file: join(root, file), before, after: bytes, waitsIn: root });
-  }
-  for (const file of new Set(earlier.map((own) => own.file))) {
-    const before = files.has(file) ? undefined : contentOf(join(root, file));
-    if (before && isOwn(file, before)) changes.push({ file: join(root, file), before });
   }
 
   const listOf = (own: OwnFile[]): Buffer => Buffer.from(formatJson({ version: 1, files: own }));
