@@ -9,8 +9,10 @@ import { sandbox } from '../helpers/sandbox.js';
 
 const SIZE_LIMIT = 80_000_000;
 
-// `npm run` would point the inner npm at this repository.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => name !== 'npm_config_local_prefix'));
+// `npm run` would point the inner npm at this repository. On Windows, the name may be in capitals.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_config_local_prefix$/i.test(name)),
+);
 
 function run(cwd, [command, ...args], status = 0) {
   const shell = process.platform === 'win32' && command === 'npm';
