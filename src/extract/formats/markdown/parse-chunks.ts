@@ -86,8 +86,9 @@ export async function parseChunks(
       !shortCut || /[<{]|^(?:import|export) /m.test(chunk.text.replace(/(?<![`\\])`[^`|\n]+`(?!`)/g, ''));
     if (!plain) checkRemarkLimits(lines.slice(chunk.start, chunk.end), chunk.start + 1, mdx);
     const nodes = plain ?? (await parse(chunk, !mdx ? 'markdown' : isScripted ? 'mdx' : 'lenient'));
+    const mayHaveFence = !plain && /```|~~~/.test(chunk.text);
     for (const node of nodes) {
-      if (!plain && /```|~~~/.test(chunk.text)) warnOfOpenFences(node, lines, warnings);
+      if (mayHaveFence) warnOfOpenFences(node, lines, warnings);
       children.push(node);
     }
   }

@@ -1,6 +1,17 @@
 import type { Nodes as HtmlNodes, Root as HtmlRoot } from 'hast';
-import type { Code, Definition, Nodes, FootnoteDefinition, FootnoteReference, Html, InlineCode, Root } from 'mdast';
-import { toHast, type Handlers } from 'mdast-util-to-hast';
+import type {
+  Code,
+  Definition,
+  Nodes,
+  FootnoteDefinition,
+  FootnoteReference,
+  Html,
+  InlineCode,
+  List,
+  ListItem,
+  Root,
+} from 'mdast';
+import { defaultHandlers, toHast, type Handlers } from 'mdast-util-to-hast';
 import { element, hidden, textAt } from '../format.js';
 import { MDX_HANDLERS } from './mdx-handlers.js';
 
@@ -47,6 +58,18 @@ function definitionsIn(node: Nodes): Definition[] {
   return 'children' in node && node.type !== 'paragraph' ? node.children.flatMap(definitionsIn) : [];
 }
 
+const looseness = new WeakMap<List, List>();
+
+/** For each item, `toHast` searches its list for a loose one. An empty list with the answer keeps that linear. */
+function standIn(list: List): List {
+  let known = looseness.get(list);
+  if (!known) {
+    const spread = list.spread || list.children.some((item) => item.spread ?? item.children.length > 1);
+    looseness.set(list, (known = { type: 'list', spread, children: [] }));
+  }
+  return known;
+}
+
 /** One HTML tree of the Markdown, its raw HTML and its JSX, so that a list or a table means the same in all three. */
 export async function toHtmlTree(root: Root, source: string): Promise<HtmlRoot> {
   const closed = new Set(
@@ -71,6 +94,8 @@ export async function toHtmlTree(root: Root, source: string): Promise<HtmlRoot> 
     },
     inlineCode: (_state, { value, position }: InlineCode) =>
       element('code', [textAt(value, position?.start.line ?? 1)]),
+    listItem: (state, node: ListItem, parent) =>
+      defaultHandlers.listItem(state, node, parent?.type === 'list' ? standIn(parent) : parent),
     // Footnotes stay where they are written, so that one that nothing cites is still read.
     footnoteDefinition: (state, node: FootnoteDefinition) =>
       element('div', state.all(node), { dataFootnote: node.identifier }),
