@@ -3,6 +3,7 @@ import { normaliseLineEnds } from '../files/read.js';
 import { InputError } from '../model/input-error.js';
 import type { Page, SetAside } from '../model/requirement.js';
 import type { SpecConfig } from '../project/config.js';
+import { warnOfConflicts } from './conflict-marks.js';
 import type { Extras } from './extras.js';
 import type { PageWarning } from './formats/format.js';
 import { EXTENSIONS, formatOf } from './formats/index.js';
@@ -70,6 +71,8 @@ export async function readPage(page: string, file: string, text: string, options
     tree,
     statements,
     setAside,
-    warnings: [...warnings, ...warnOfHiddenSentences(setAside, source)].sort((a, b) => a.line - b.line),
+    warnings: [...warnings, ...warnOfConflicts(source), ...warnOfHiddenSentences(setAside, source)].sort(
+      (a, b) => a.line - b.line,
+    ),
   };
 }

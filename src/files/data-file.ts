@@ -19,6 +19,19 @@ function parse(text: string, file: string): unknown {
   }
 }
 
+/** A schema with the help that editors show. */
+export function documented<Schema extends v.GenericSchema>(
+  schema: Schema,
+  help: string,
+): v.SchemaWithPipe<readonly [Schema, v.DescriptionAction<v.InferOutput<Schema>, string>]> {
+  return v.pipe(schema, v.description(help));
+}
+
+export function laterVersion(version: number, place: { file: string; line?: number; column?: number }): InputError {
+  const message = `This file has version ${version}, and this spec-matrix reads version 1.`;
+  return new InputError(message, { ...place, remedy: 'Update spec-matrix.' });
+}
+
 /** An object that refuses unknown fields, naming the field that was probably meant. */
 export function fields<Entries extends v.ObjectEntries>(
   entries: Entries,
@@ -49,13 +62,8 @@ export function parseDataFile<Schema extends v.GenericSchema>(
 ): v.InferOutput<Schema> {
   const value = parse(text, file);
   const version = (value as { version?: unknown } | null)?.version;
-  if (typeof version === 'number' && version > 1) {
-    throw new InputError(`This file has version ${version}, and this spec-matrix reads version 1.`, {
-      file,
-      ...locate(text, ['version'], file),
-      remedy: 'Update spec-matrix.',
-    });
-  }
+  if (typeof version === 'number' && version > 1)
+    throw laterVersion(version, { file, ...locate(text, ['version'], file) });
   const result = v.safeParse(schema, value);
   if (result.success) return result.output;
   // A misspelt field also shows as a missing one, and the misspelling is the better hint.

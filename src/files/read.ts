@@ -4,7 +4,7 @@ import { InputError } from '../model/input-error.js';
 import { checkSize, type FileKind } from './limits.js';
 import { errorCode, explainSystemError } from './system-error.js';
 
-export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be';
+type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be';
 
 export const LINE_END = /\r\n?|\n/;
 
@@ -53,9 +53,12 @@ export function readBytes(path: string, file = path): Buffer {
   }
 }
 
+/** For a file that may be replaced. A pipe or a device would hang the reading, and be destroyed by the writing. */
 export function readBytesIfExists(path: string, file = path): Buffer | undefined {
   try {
-    return readFileSync(path);
+    const found = statSync(path, { throwIfNoEntry: false });
+    if (!found || found.isFile() || found.isDirectory()) return found && readFileSync(path);
+    throw new InputError('This is a pipe or a device.', { file, remedy: 'Give the path of a plain file.' });
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return undefined;
     throw explainSystemError(error, 'read', file);

@@ -46,9 +46,6 @@ function rename(from: string, to: string, tries = process.platform === 'win32' ?
 /** Writes the new content under another name. A link is written through, and the mode is kept. */
 function prepare(step: Step, after: Buffer, ready: (folder: string) => string, flush: boolean): void {
   const old = step.before && statSync(step.path);
-  if (old && !old.isFile()) {
-    throw new InputError('Cannot write this file: it is a device.', { file: step.file, remedy: 'Give another path.' });
-  }
   if (old) step.path = realpathSync(step.path);
   step.temporary = temporaryIn(ready(step.waitsIn ?? dirname(step.path)));
   writeFileSync(step.temporary, after, { mode: old?.mode, flush: flush && old !== undefined });

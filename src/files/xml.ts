@@ -12,7 +12,7 @@ export interface XmlElement {
   parent?: XmlElement;
 }
 
-export interface XmlVisitor {
+interface XmlVisitor {
   close: (element: XmlElement) => void;
   comment?: (text: string) => void;
 }

@@ -1,4 +1,5 @@
 import type { MemberNode, Node } from '@humanwhocodes/momoa';
+import { laterVersion } from '../files/data-file.js';
 import { keyOf, parseTree } from '../files/json5-tree.js';
 import { checkParts } from '../files/limits.js';
 import type { Mapping } from '../model/entry.js';
@@ -28,10 +29,7 @@ function membersOf(text: string, file: string): MemberNode[] {
   }
   const version = tree.members.findLast((member) => keyOf(member) === 'version')?.value;
   const number = version?.type === 'Number' ? version.value : 0;
-  if (version && number > 1) {
-    const message = `This file has version ${number}, and this spec-matrix reads version 1.`;
-    throw refusal(file, version, message, 'Update spec-matrix.');
-  }
+  if (version && number > 1) throw laterVersion(number, placeOf(file, version));
   const unknown = tree.members.find((member) => !FILE_FIELDS.includes(keyOf(member)));
   if (unknown) {
     const name = keyOf(unknown);

@@ -1,12 +1,11 @@
 import * as v from 'valibot';
-import { fields } from '../files/data-file.js';
+import { documented, fields } from '../files/data-file.js';
 import { ENTRY_STATUSES } from '../model/entry.js';
 import { LEVELS } from '../model/requirement.js';
 
 const text = v.pipe(v.string(), v.nonEmpty());
 const oneOrMore = (item: v.GenericSchema): v.GenericSchema => v.union([item, v.pipe(v.array(item), v.minLength(1))]);
-const optional = (schema: v.GenericSchema, help: string): v.GenericSchema =>
-  v.optional(v.pipe(schema, v.description(help)));
+const optional = (schema: v.GenericSchema, help: string): v.GenericSchema => v.optional(documented(schema, help));
 
 const remarks = {
   tests: optional(v.pipe(v.array(text), v.minLength(1)), 'Test references, each as file > group > name.'),
@@ -31,7 +30,7 @@ const ruleSchema = fields({
   party: optional(oneOrMore(text), 'Selects a sentence only when all of its parties are listed.'),
   level: optional(oneOrMore(v.picklist(LEVELS)), 'The levels to select.'),
   status: v.picklist(ENTRY_STATUSES.filter((status) => status !== 'tested')),
-  reason: v.pipe(text, v.description('Why the selected requirements have this status.')),
+  reason: documented(text, 'Why the selected requirements have this status.'),
   ...remarks,
 });
 

@@ -7,7 +7,7 @@ import { GitFailure, type Git } from './git.js';
 import { withoutCredentials, type Source } from './source.js';
 
 /** Each ref that a repository offers, with the commit that it names. */
-export type Refs = Map<string, string>;
+type Refs = Map<string, string>;
 
 /** A commit to fetch. It may be abbreviated, and is fetched by `name` when a ref names it. */
 export interface Target {

@@ -10,6 +10,9 @@ import type { Source } from './source.js';
 
 type Entries = Map<string, TreeEntry>;
 
+/** The commit has nothing at the `path` of the spec. */
+export class MissingPath extends InputError {}
+
 const prefixOf = (folder: string): string => (folder === '.' ? '' : `${folder}/`);
 
 function filesBelow(entries: Entries, folder: string): string[] {
@@ -22,7 +25,7 @@ function noPages({ path, ref, include, exclude }: Source, entries: Entries, exis
   const folders = [...new Set(pages.map((page) => posix.dirname(page)))];
   const hint = folders.length > 0 ? `Pages are in: ${folders.slice(0, 8).join(', ')}.` : 'The repository has no pages.';
   if (!exists) {
-    return new InputError(`There is no "${path}" at ${ref}.`, {
+    return new MissingPath(`There is no "${path}" at ${ref}.`, {
       remedy: didYouMean(path, [...folders, ...pages]) + hint,
     });
   }

@@ -1,17 +1,9 @@
 import * as v from 'valibot';
-import { fields } from '../files/data-file.js';
+import { documented, fields } from '../files/data-file.js';
 import { MAX_PATTERN } from '../files/limits.js';
 import { LEGS } from '../model/conformance.js';
 import { LEVELS } from '../model/requirement.js';
 import { levelNamed } from './level-names.js';
-
-/** A schema with the help that editors show. */
-export function documented<Schema extends v.GenericSchema>(
-  schema: Schema,
-  help: string,
-): v.SchemaWithPipe<readonly [Schema, v.DescriptionAction<v.InferOutput<Schema>, string>]> {
-  return v.pipe(schema, v.description(help));
-}
 
 const text = v.pipe(
   v.string('Write it as text, in quotation marks.'),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { fields, parseDataFile } from '../files/data-file.js';
+import { documented, fields, parseDataFile } from '../files/data-file.js';
 import { readTextIfExists } from '../files/read.js';
 import { lockFile } from './layout.js';
 import type { Project, Spec } from './project.js';
@@ -11,25 +11,24 @@ export function staysInside(file: string): boolean {
 }
 
 const RESTORE = 'Restore the lock from version control, or delete it with its folder and run `spec-matrix pin`.';
-const described = (help: string): v.GenericSchema<string> => v.pipe(v.string(RESTORE), v.description(help));
 const file = v.pipe(v.string(RESTORE), v.check(staysInside, `A path cannot leave the folder of the pin. ${RESTORE}`));
 const hashes = v.record(file, v.pipe(v.string(RESTORE), v.regex(/^[0-9a-f]{64}$/, RESTORE)));
 
 export const lockSchema = fields({
   $schema: v.optional(v.string()),
   version: v.literal(1, 'Write version: 1.'),
-  repo: described('The repository, without credentials.'),
-  ref: described('The tag, branch or commit that was asked for.'),
+  repo: documented(v.string(RESTORE), 'The repository, without credentials.'),
+  ref: documented(v.string(RESTORE), 'The tag, branch or commit that was asked for.'),
   commit: v.pipe(
     v.string(RESTORE),
     v.regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, RESTORE),
     v.description('The full commit that ref named.'),
   ),
-  path: described('The folder or page within the repository; "." for all of it.'),
-  include: v.optional(v.pipe(v.array(v.string()), v.description('The globs that selected the pages.'))),
-  exclude: v.optional(v.pipe(v.array(v.string()), v.description('The globs that left pages out.'))),
-  files: v.pipe(hashes, v.description('The SHA-256 of each file in the folder of the pin.')),
-  withLf: v.optional(v.pipe(hashes, v.description('For each file that has CRLF, its SHA-256 with LF in their place.'))),
+  path: documented(v.string(RESTORE), 'The folder or page within the repository; "." for all of it.'),
+  include: v.optional(documented(v.array(v.string()), 'The globs that selected the pages.')),
+  exclude: v.optional(documented(v.array(v.string()), 'The globs that left pages out.')),
+  files: documented(hashes, 'The SHA-256 of each file in the folder of the pin.'),
+  withLf: v.optional(documented(hashes, 'For each file that has CRLF, its SHA-256 with LF in their place.')),
 });
 
 export type Lock = v.InferOutput<typeof lockSchema>;

@@ -4,7 +4,7 @@ import { globMatcher } from '../files/globs.js';
 import { explainSystemError } from '../files/system-error.js';
 import { compareText } from '../model/collections.js';
 
-export interface PageSelection {
+interface PageSelection {
   include?: string[];
   exclude?: string[];
 }

@@ -19,7 +19,7 @@ export interface Rewording extends Move, Pick<Entry, 'status' | 'reason' | 'same
   followers: string[];
 }
 
-export interface AcceptResult {
+interface AcceptResult {
   accepted: Rewording[];
   files: string[];
   /** How many findings left the baseline. */

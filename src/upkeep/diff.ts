@@ -15,7 +15,7 @@ import { compareSince } from './compare-since.js';
 import { findBase, requirementsAt, type Base } from './diff-base.js';
 import { reportChanges } from './report-changes.js';
 
-export interface DiffOptions {
+interface DiffOptions {
   /** By default, every spec. */
   spec?: string;
   /** A git ref, or a requirements file as seen from `cwd`. */

@@ -1,12 +1,13 @@
 import { InputError } from '../model/input-error.js';
 import { fetchPin } from '../pin/fetch-pin.js';
 import type { GitOptions } from '../pin/git.js';
+import { MissingPath } from '../pin/select-files.js';
 import type { Pin } from '../pin/source.js';
 import type { PinnedSpec } from '../project/project.js';
 import type { SpecSettings } from './edit-config.js';
 import { namesAnotherRevision, settingsToTry } from './follow-revision.js';
 
-export interface FetchedRevision {
+interface FetchedRevision {
   pin: Pin;
   /** Only those that differ from the configuration. */
   settings: SpecSettings;
@@ -33,7 +34,7 @@ export async function fetchRevision(
         : [];
       return { pin, settings: Object.fromEntries(changed), warnings: [...warnings, ...pin.warnings] };
     } catch (error) {
-      if (!(error instanceof InputError) || !error.message.startsWith(`There is no "`)) throw error;
+      if (!(error instanceof MissingPath)) throw error;
       missing = error;
     }
   }

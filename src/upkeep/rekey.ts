@@ -18,7 +18,7 @@ export interface BlockedMove extends Move, Partial<Place> {
   message: string;
 }
 
-export interface Rekeyed {
+interface Rekeyed {
   moves: Move[];
   blocked: BlockedMove[];
   /** The references that changed, because the id was in the title. */

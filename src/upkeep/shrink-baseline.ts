@@ -9,7 +9,7 @@ import { BASELINE_FILE } from '../project/layout.js';
 import { awaitsReview, usesOfIds } from './id-uses.js';
 import type { Workspace } from './workspace.js';
 
-export interface Renames {
+interface Renames {
   ids?: Map<string, string>;
   tests?: Map<string, string>;
 }

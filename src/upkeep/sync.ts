@@ -9,7 +9,7 @@ import { repairReferences, type MissingTest, type Repair } from './repair-refere
 import { checkDraft, shrinkBaseline } from './shrink-baseline.js';
 import { openWorkspace, type Workspace, type WorkspaceOptions } from './workspace.js';
 
-export interface SyncOptions extends WorkspaceOptions {
+interface SyncOptions extends WorkspaceOptions {
   /** Also delete the entries of removed sentences. */
   prune?: boolean;
 }
@@ -34,7 +34,7 @@ export interface SyncReport {
   missingTests: MissingTest[];
 }
 
-export interface SyncPlan {
+interface SyncPlan {
   report: SyncReport;
   /** For `commitChanges`. */
   changes: FileChange[];

@@ -25,7 +25,7 @@ import { checkDraft } from './shrink-baseline.js';
 import { planSync, type SyncReport } from './sync.js';
 import type { OpenSpec, Workspace } from './workspace.js';
 
-export interface UpgradeOptions extends GitOptions {
+interface UpgradeOptions extends GitOptions {
   path?: string;
   dryRun?: boolean;
 }

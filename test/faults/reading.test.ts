@@ -5,6 +5,7 @@ import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { LONG, TIMEOUT } from '../fuzz/runs.js';
 import { BASELINE, MAPPING } from '../helpers/project.js';
+import { sandbox } from '../helpers/sandbox.js';
 import { COMMAND, copyOf, filesOf, withFault } from './faulty-run.js';
 import { NOT_OURS, pinned, started } from './writers.js';
 
@@ -67,6 +68,13 @@ test.each(['spec-matrix.json5', 'spec-sources/wire.lock.json', 'requirements/wir
     expect(filesOf(box)).toEqual(before);
   },
 );
+
+test('extract warns of the marks of a merge conflict in a page, but not in an example', async () => {
+  const conflict = '<<<<<<< HEAD\nA hub MUST hum.\n=======\nA hub MUST sing.\n>>>>>>> theirs\n';
+  const box = sandbox({ 'a.md': `~~~\n${conflict}~~~\n\n${conflict}` });
+  const { stderr } = await box.run('extract', '--spec', 'a.md');
+  expect(stderr.match(/merge conflict.*\s+a\.md:\d+/g)).toEqual([expect.stringMatching(/:9$/)]);
+});
 
 const OUTPUTS = ['--help', 'check', 'check --json', 'check --format sarif', 'list', 'site --force', 'nonsense'];
 const MORE_OUTPUTS = [

@@ -6,7 +6,7 @@ import type { Style } from './style.js';
 /** Members and elements are edited alike: as items between commas. */
 export type List = ObjectNode | ArrayNode;
 
-export interface NewItem {
+interface NewItem {
   text: string;
   /** A line comment to go above it, where it gets a line of its own. */
   comment?: string;

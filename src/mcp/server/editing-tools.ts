@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { ENTRY_STATUSES } from '../../model/entry.js';
-import { documented } from '../../project/config.js';
+import { documented } from '../../files/data-file.js';
 import { loadProject } from '../../project/project.js';
 import { acceptRewordings } from '../../upkeep/accept.js';
 import { mapRequirement } from '../../upkeep/map.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import * as v from 'valibot';
 import { PROBE_OUTCOMES } from '../../model/probe.js';
-import { documented } from '../../project/config.js';
+import { documented } from '../../files/data-file.js';
 import { gradeRun } from '../probe/grade-run.js';
 import { listChecks } from '../probe/list-checks.js';
 import { targetOf } from '../probe/request.js';

@@ -5,7 +5,7 @@ import { gradeMatrix } from '../../grade/grade-matrix.js';
 import { FINDING_CODES } from '../../model/finding.js';
 import { InputError } from '../../model/input-error.js';
 import type { Matrix } from '../../model/matrix.js';
-import { documented } from '../../project/config.js';
+import { documented } from '../../files/data-file.js';
 import { loadProject, type Project } from '../../project/project.js';
 import { changesAsMarkdown } from '../../report/changes/markdown.js';
 import { configuredSources, parseSource } from '../../results/sources.js';

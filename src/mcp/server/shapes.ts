@@ -3,7 +3,7 @@ import { PROFILES, type Profile } from '../../grade/grade.js';
 import { STATUSES } from '../../model/entry.js';
 import { LEVELS } from '../../model/requirement.js';
 import { OUTCOMES } from '../../model/test.js';
-import { documented } from '../../project/config.js';
+import { documented } from '../../files/data-file.js';
 
 const texts = v.array(v.string());
 const whole = (least: number, most: number): v.GenericSchema<number> =>
