@@ -30,11 +30,13 @@ function ownerOf(test: Test): string {
 function methods(tests: Test[], title: string, ownersOf: (test: Test) => string[]): Test[] {
   const found = [...new Set([title, withoutCase(title)])].flatMap((text) =>
     [...text.matchAll(JOINT)].flatMap(({ 0: joint, index }) => {
+      const named = byMethod(tests, text.slice(index + joint.length));
+      if (named.length === 0) return [];
       const owner = dotted(text.slice(0, index)).replace(/^\./, '');
       // Fixtures give cases to Python tests that show no sign of it.
       const mayHaveCase = (test: Test): boolean =>
         test.parameterised ?? (test.language === 'python' || title.endsWith(')'));
-      return byMethod(tests, text.slice(index + joint.length))
+      return named
         .filter(
           (test) =>
             (text === title || mayHaveCase(test)) && ownersOf(test).some((own) => `.${own}`.endsWith(`.${owner}`)),
