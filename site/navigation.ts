@@ -1,4 +1,4 @@
-import { groupBy } from '../src/model/collections.js';
+import { addAll, groupBy } from '../src/model/collections.js';
 import type { Totals } from '../src/model/matrix.js';
 import { hrefOf, rootFrom, specPageFile } from '../src/report/site/addresses.js';
 import { markup, type Content, type Markup } from '../src/report/site/html.js';
@@ -70,7 +70,7 @@ export function contents(
   const items = headings.map(({ anchor, depth, text }, at) => {
     const rows = [...(byAnchor.get(anchor) ?? [])];
     for (let below = at + 1; (headings[below]?.depth ?? 0) > depth; below++)
-      rows.push(...(byAnchor.get(headings[below]?.anchor ?? '') ?? []));
+      addAll(rows, byAnchor.get(headings[below]?.anchor ?? '') ?? []);
     return navigationItem(`#${encodeURIComponent(anchor)}`, text, depth - 2, false, meter(rows, withResults));
   });
   return markup`<ul>${items}</ul>`;

@@ -1,5 +1,5 @@
 import type { Fate } from '../changes/history.js';
-import { groupBy } from '../model/collections.js';
+import { addAll, groupBy } from '../model/collections.js';
 import { isStub, type Entry } from '../model/entry.js';
 import type { Finding } from '../model/finding.js';
 import { applyRules } from './apply-rules.js';
@@ -110,7 +110,7 @@ export function claimSpec(
       continue;
     }
     if (file) findings.push(outdated(first, fate, spec.name, lookups));
-    findings.push(...(claim?.findings ?? []));
+    addAll(findings, claim?.findings ?? []);
     if (claim && fate.kind === 'reworded') inReview.set(fate.requirement.id, first);
   }
 

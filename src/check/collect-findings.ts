@@ -1,4 +1,4 @@
-import { groupBy } from '../model/collections.js';
+import { addAll, groupBy } from '../model/collections.js';
 import { FINDING_CODES, type Finding, type FindingCode } from '../model/finding.js';
 import type { Matrix } from '../model/matrix.js';
 import { applyBaseline } from './baseline.js';
@@ -36,7 +36,7 @@ export function collectFindings(
       const { id, level } = requirement;
       const claim = claims.get(id);
       if (!claim) continue;
-      all.push(...claim.findings);
+      addAll(all, claim.findings);
       const gap = gapFinding(requirement, claim, placeOf(requirement));
       if (gap) (inputs.levels.includes(level) ? all : outsideLevels).push(gap);
       if (inputs.failOnMustGap) inexcusable.set(id, mustGapCodes(requirement, claim));

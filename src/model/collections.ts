@@ -15,3 +15,10 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   for (const item of items) addTo(groups, keyOf(item), item);
   return groups;
 }
+
+/** For lists that grow with the input: as the arguments of one call, 120,000 items overflow the stack. */
+export function addAll<Item>(list: Item[], items: Iterable<Item>): void {
+  for (const item of items) list.push(item);
+}
+
+export const highest = (numbers: number[]): number => numbers.reduce((a, b) => Math.max(a, b), -Infinity);

@@ -1,4 +1,4 @@
-import { addTo, groupBy } from '../model/collections.js';
+import { addAll, addTo, groupBy } from '../model/collections.js';
 import type { Evidence, Result } from '../model/result.js';
 import type { Test } from '../model/test.js';
 import { caseOf, type Claimed } from './claimants.js';
@@ -66,7 +66,7 @@ export function judge(claims: Claimed[], isControl: boolean): Map<Test, Evidence
         owners.every(({ test, fit }) => fit.ordered && !test.parameterised);
       if (owners.length === 1 || inOrder)
         owners.forEach(({ test }, index) => recordAll(test, inOrder ? inReport.slice(index, index + 1) : inReport));
-      else unsettled.push(...inReport);
+      else addAll(unsettled, inReport);
       // A failure is held against every test that may have caused it. A pass proves only the closest.
       for (const { result, rivals } of isControl || (isExact && inReport.length <= owners.length) ? [] : inReport) {
         if (result.outcome === 'failed')

@@ -1,4 +1,4 @@
-import { groupBy } from '../model/collections.js';
+import { groupBy, highest } from '../model/collections.js';
 import { plural } from '../model/phrases.js';
 import type { Evidence, Result } from '../model/result.js';
 import type { Claimed } from './claimants.js';
@@ -27,5 +27,5 @@ export function ofLookalikes(count: number, claims: Claimed[], isControl: boolea
   const isFamily = claims.some(({ owners }) => owners.some(({ test }) => test.parameterised));
   const counts = [...groupBy(claims, ({ report }) => report.format).values()].map(({ length }) => length);
   if (counts.some((found) => (isFamily ? found >= count : found % count === 0))) return evidenceOf(result);
-  return { outcome: 'not-run', message: `${problem}, and has ${plural(Math.max(...counts), 'result')} for them.` };
+  return { outcome: 'not-run', message: `${problem}, and has ${plural(highest(counts), 'result')} for them.` };
 }

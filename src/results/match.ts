@@ -1,3 +1,4 @@
+import { addAll } from '../model/collections.js';
 import type { Evidence, Report, Result, Run } from '../model/result.js';
 import type { Test } from '../model/test.js';
 import { claimantFinder, type Claimed } from './claimants.js';
@@ -62,7 +63,10 @@ export function matchRuns({ tests, files, units }: Sources, runs: Run[], isContr
           if (!result.clauses?.length) return claim;
           const only = claim.owners.length === 1 ? claim.owners[0]?.test : undefined;
           const test = only ?? reportedTest(result, report);
-          clauses.push(...result.clauses.map((clause) => ({ clause, test })));
+          addAll(
+            clauses,
+            result.clauses.map((clause) => ({ clause, test })),
+          );
           return only ? claim : { ...claim, parents: [...claim.parents, test] };
         }),
       );

@@ -1,5 +1,5 @@
 import { sha256 } from '../files/hash.js';
-import { groupBy } from '../model/collections.js';
+import { addAll, groupBy } from '../model/collections.js';
 import type { Finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import type { Covers, Test } from '../model/test.js';
@@ -118,7 +118,7 @@ export async function findTests(
     const { declarations, loose: tags } = outlines.get(file) ?? NOTHING;
     const dropped = declarations.flatMap(({ covers }) => covers ?? []).filter((tag) => !used.has(tag));
     const failure = failures.get(file);
-    findings.push(...(failure ? [failure] : [...tags, ...dropped].map((tag) => loose(file, tag))));
+    addAll(findings, failure ? [failure] : [...tags, ...dropped].map((tag) => loose(file, tag)));
   }
   if (!hasListings) return { tests, files, findings };
   const { withListedTests } = await import('./listings/listed-tests.js');

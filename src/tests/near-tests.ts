@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { compareText } from '../model/collections.js';
+import { compareText, highest } from '../model/collections.js';
 import type { Test } from '../model/test.js';
 import { foldPath, pathCuts, PLACEHOLDER, SEPARATOR } from './reference.js';
 import { lookupBy, type TestIndex } from './test-index.js';
@@ -82,7 +82,7 @@ export function nearTests(index: TestIndex, ref: string): Test[] {
   const all = here.some(({ score }) => score > 0.95) ? here : [...here, ...near(index.tests, NEAR_ELSEWHERE, 0)];
   // It may be a case of a family whose names only a run can tell.
   if (all.length === 0) return familiesIn(inFile.length > 0 ? inFile : index.tests, parent).slice(0, SUGGESTIONS);
-  const best = Math.max(...all.map(({ score }) => score));
+  const best = highest(all.map(({ score }) => score));
   const ranked = all
     .filter(({ score }) => score > best - 0.15)
     // The path and the groups decide between tests of like names.

@@ -11,6 +11,7 @@ import { discard } from '../files/temporary.js';
 import { formatJson } from '../files/write.js';
 import { newMapping } from '../mapping/new-mapping.js';
 import { parseMapping } from '../mapping/parse-mapping.js';
+import { addAll } from '../model/collections.js';
 import type { Finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import { fetchPin } from '../pin/fetch-pin.js';
@@ -107,7 +108,10 @@ async function setUp(root: string, wanted: Preset, options: InitOptions): Promis
 
   const extracted = await (pin ? extractPin(root, spec, pin, options) : extractSpec(project, spec, options.onProgress));
   const { requirements, source } = extracted.file;
-  warnings.push(...extracted.warnings.map(({ file, line, message }) => `${file}:${line}: ${message}`));
+  addAll(
+    warnings,
+    extracted.warnings.map(({ file, line, message }) => `${file}:${line}: ${message}`),
+  );
   changes.push(create(requirementsFile(name), formatJson(extracted.file)));
   const mappings = await shippedMappings(project, spec);
   const shipped = new Set(mappings.flatMap(({ entries }) => entries.map(({ id }) => id)));

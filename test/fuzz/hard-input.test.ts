@@ -78,3 +78,14 @@ test('hard test files and reports are read', { timeout: TIMEOUT }, async () => {
   expect(capped(box, ['tests'], HEAP).json.tests).toHaveLength(2 + Math.floor(SIZE / 18));
   expect(capped(box, ['check', '--results', 'report.xml'], HEAP).json.requirements[0].verdict).toBe('passed');
 });
+
+test('a report of 200,000 results that match no test is read', { timeout: TIMEOUT }, async () => {
+  const cases = Array.from({ length: 200_000 }, (_, at) => `<testcase name="b${at}"/>`);
+  const box = project({
+    'test/a.test.ts': "it('a', () => {});",
+    'report.xml': `<testsuite>${cases.join('')}</testsuite>`,
+  });
+  const [{ id }] = (await box.run('extract', '--json')).json.requirements;
+  box.write({ [MAPPING]: { version: 1, requirements: { [id]: { tests: ['test/a.test.ts > a'] } } } });
+  expect(capped(box, ['check', '--results', 'report.xml'], HEAP).json.requirements[0].verdict).toBe('not-run');
+});

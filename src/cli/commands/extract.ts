@@ -7,6 +7,7 @@ import { commitChanges } from '../../files/commit.js';
 import { asOnDisk, relativePath } from '../../files/paths.js';
 import { decodeText, readBytesIfExists } from '../../files/read.js';
 import { formatJson } from '../../files/write.js';
+import { addAll } from '../../model/collections.js';
 import type { Finding } from '../../model/finding.js';
 import { InputError } from '../../model/input-error.js';
 import type { RequirementsFile } from '../../model/requirement.js';
@@ -119,7 +120,10 @@ export async function run(io: Io, options: Options): Promise<ExitStatus> {
   );
   const done: Done[] = [];
   for (const job of findings.length > 0 ? [] : jobs) done.push(await extract(io, job));
-  findings.push(...done.flatMap((job) => job.findings));
+  addAll(
+    findings,
+    done.flatMap((job) => job.findings),
+  );
   const mayWrite = !options.check && findings.length === 0;
   if (mayWrite) writeStale(root, done);
 

@@ -1,4 +1,5 @@
 import type { Element, ElementContent } from 'hast';
+import { addAll } from '../../../model/collections.js';
 import { element } from '../format.js';
 import { definitionsIn } from './definitions.js';
 import { proseOf } from './inline.js';
@@ -34,7 +35,7 @@ export function nesting(page: ElementContent[]): Nesting {
       siblings.push(list);
       return list;
     }
-    last.children.push(...list.children);
+    addAll(last.children, list.children);
     return last;
   }
 

@@ -1,4 +1,5 @@
 import type { Source } from '../../../files/stream.js';
+import { addAll } from '../../../model/collections.js';
 import { InputError } from '../../../model/input-error.js';
 import { cutOff, MAX_MESSAGE, tidy } from '../format.js';
 import { jsonLines, numberOf, textOf, textsOf, type Fields } from '../json.js';
@@ -72,7 +73,7 @@ export function read(source: Source): MtestResult[] {
         endProgram(true);
         break;
       case undefined:
-        results.push(...recordResults(event));
+        addAll(results, recordResults(event));
     }
   }
   endProgram(false);

@@ -1,4 +1,5 @@
 import type { Source } from '../../../files/stream.js';
+import { addAll } from '../../../model/collections.js';
 import type { Result } from '../../../model/result.js';
 import { tidy } from '../format.js';
 import { fieldsOf, jsonLines, listOf, numberOf, textOf, textsOf, type Fields } from '../json.js';
@@ -24,6 +25,6 @@ export function recordResults(record: Fields): Result[] {
 
 export function read(source: Source): Result[] {
   const results: Result[] = [];
-  for (const [record] of jsonLines(source)) results.push(...recordResults(record));
+  for (const [record] of jsonLines(source)) addAll(results, recordResults(record));
   return results;
 }
