@@ -87,7 +87,7 @@ export async function extractPages(texts: PageText[], options: ExtractOptions): 
     extras,
   };
   const partiesOf = partyFinder(options.parties);
-  const pages: Omit<ReadPage, 'tree' | 'statements'>[] = [];
+  const pages: (Page & ReturnType<ReadPage['remarks']>)[] = [];
   const found: { fields: Omit<Requirement, 'id'>; choice?: object }[] = [];
   // A folder's own page comes before the pages within it.
   const order = (text: PageText): string =>
@@ -96,8 +96,8 @@ export async function extractPages(texts: PageText[], options: ExtractOptions): 
       .replaceAll('/', '\0');
   for (const text of texts.toSorted((a, b) => compareText(order(a), order(b)))) {
     options.onProgress?.(`Reading ${text.file} (${pages.length + 1} of ${texts.length})`);
-    const { tree, statements, ...page } = await readPage(nameOf(text), text.file, text.text, readOptions);
-    pages.push(page);
+    const { tree, statements, remarks, ...page } = await readPage(nameOf(text), text.file, text.text, readOptions);
+    pages.push({ ...page, ...remarks() });
     for (const statement of statements)
       found.push({ fields: describe(statement, page.page, partiesOf), choice: statement.choice });
   }

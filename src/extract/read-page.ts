@@ -20,8 +20,8 @@ export interface ReadPage extends Page {
   /** Each heading has its anchor as `id`. */
   tree: Root;
   statements: Statement[];
-  setAside: SetAside[];
-  warnings: PageWarning[];
+  /** Worked out on demand, since the site has no use for them. */
+  remarks: () => { setAside: SetAside[]; warnings: PageWarning[] };
 }
 
 export interface ReadOptions extends Pick<SpecConfig, 'anchors' | 'informative'> {
@@ -58,11 +58,6 @@ export async function readPage(page: string, file: string, text: string, options
     },
     file,
   );
-  for (const { keyword, line, why } of seen) {
-    const message = why ? undefined : DOUBTFUL[keyword];
-    if (message) warnings.push({ line, message });
-  }
-  const setAside = setAsideOn(page, source, seen, asides, finder);
   const firstHeading = blocks.find((block) => block.kind === 'heading');
   return {
     page,
@@ -70,9 +65,14 @@ export async function readPage(page: string, file: string, text: string, options
     title: title ?? (firstHeading?.text || page),
     tree,
     statements,
-    setAside,
-    warnings: [...warnings, ...warnOfConflicts(source), ...warnOfHiddenSentences(setAside, source)].sort(
-      (a, b) => a.line - b.line,
-    ),
+    remarks() {
+      const setAside = setAsideOn(page, source, seen, asides, finder);
+      const doubts = seen.flatMap(({ keyword, line, why }) => {
+        const message = why ? undefined : DOUBTFUL[keyword];
+        return message ? { line, message } : [];
+      });
+      const all = [...warnings, ...doubts, ...warnOfConflicts(source), ...warnOfHiddenSentences(setAside, source)];
+      return { setAside, warnings: all.sort((a, b) => a.line - b.line) };
+    },
   };
 }

@@ -14,10 +14,15 @@ export function packageVersion(): string {
   return (JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as { version: string }).version;
 }
 
+const isBuilt = !here.endsWith('.ts');
+
+/** A file of the build that is running. Unbuilt source has none. */
+export const builtFile = (file: string): string | undefined => (isBuilt ? packageFile('dist', file) : undefined);
+
 let build: string | undefined;
 
 /** Differs whenever the code does. Unbuilt source can change at any time, so there it holds for one process. */
 export function buildId(): string {
-  build ??= here.endsWith('.ts') ? `${process.pid}-${Date.now()}` : readFileSync(packageFile('dist/build-id'), 'utf8');
+  build ??= isBuilt ? readFileSync(packageFile('dist/build-id'), 'utf8') : `${process.pid}-${Date.now()}`;
   return build;
 }

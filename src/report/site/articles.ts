@@ -13,7 +13,7 @@ import { linkResolver, type Target } from './prose/resolve-link.js';
 import { classOf, stateOf, STATES } from './view/states.js';
 
 interface Draft extends Target {
-  prose: Prose & { title: string };
+  prose: Prose;
   /** The folder outside which its images are not read. */
   within: string;
   of?: Pick<SpecArticle, 'spec' | 'page' | 'requirements'>;

@@ -12,6 +12,7 @@ export interface Heading {
 }
 
 export interface Prose {
+  title: string;
   parts: Part[];
   headings: Heading[];
   /** Every fragment that the page has. */
@@ -54,6 +55,7 @@ export function renderProse(page: Pick<ReadPage, 'tree' | 'title' | 'statements'
   const writer = createWriter();
   const edges = edgesOf(page);
   const prose: Prose = {
+    title: page.title,
     parts: writer.parts,
     headings: [],
     anchors: [],
