@@ -49,7 +49,7 @@ export const GROUPS: Record<string, (scratch: string) => Iterable<Job>> = {
     yield { name: 'extract, MCP, cold', args: mcp, cwd, budget: 6, rounds: 15 };
     const page: Job = { name: 'extract, one page of 368 kB', args: extract(longPage(cwd, 1)), cwd, rounds: 5 };
     yield page;
-    const scales = { from: page, atMost: GROWTH };
+    const scales = { from: page, atMost: 10 };
     yield { name: 'extract, ten times that page', args: extract(longPage(cwd, 10)), cwd, rounds: 3, scales };
     yield* atEachSize(cwd, 'extract, cold', [], (root) => ({
       args: ['extract', '--check'],
