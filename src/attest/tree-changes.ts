@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { lstatSync, readlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gitBytes, gitText } from '../files/git.js';
@@ -39,10 +38,7 @@ export function differencesIn(top: string): Difference[] | undefined {
 function blobIds(top: string, files: string[]): string[] | undefined {
   if (files.length === 0) return [];
   const quote = (file: string): string => `"${file.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;
-  const input = files.map(quote).join('');
-  const options = { cwd: top, input, encoding: 'utf8', maxBuffer: Infinity, windowsHide: true } as const;
-  const { status, stdout } = spawnSync('git', ['hash-object', '--stdin-paths'], options);
-  return status === 0 ? stdout.trimEnd().split('\n') : undefined;
+  return gitText(top, ['hash-object', '--stdin-paths'], { input: files.map(quote).join('') })?.split('\n');
 }
 
 /** A folder in the list is a repository of its own, or has taken the place of a file, and then its files are listed. */

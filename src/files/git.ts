@@ -1,15 +1,20 @@
 import { spawnSync } from 'node:child_process';
 
+interface GitInput {
+  env?: Record<string, string>;
+  input?: string;
+}
+
 /** The output of git in `cwd`. There is none when git is missing or fails. */
-export function gitBytes(cwd: string, args: string[], env: Record<string, string> = {}): Buffer | undefined {
-  const options = { cwd, env: { ...process.env, ...env }, maxBuffer: Infinity, windowsHide: true };
+export function gitBytes(cwd: string, args: string[], { env, input }: GitInput = {}): Buffer | undefined {
+  const options = { cwd, env: { ...process.env, ...env }, input, maxBuffer: Infinity, windowsHide: true };
   const { status, stdout } = spawnSync('git', args, options);
   return status === 0 ? stdout : undefined;
 }
 
 /** The same as text, without its last line end. */
-export function gitText(cwd: string, args: string[], env?: Record<string, string>): string | undefined {
-  return gitBytes(cwd, args, env)?.toString().trimEnd();
+export function gitText(cwd: string, args: string[], given?: GitInput): string | undefined {
+  return gitBytes(cwd, args, given)?.toString().trimEnd();
 }
 
 export function commitOf(cwd: string, ref: string): string | undefined {

@@ -22,8 +22,8 @@ function checkAt({ root }: Project, commit: string): Promise<Matrix> {
     const env = { GIT_INDEX_FILE: join(scratch, 'index'), GIT_LFS_SKIP_SMUDGE: '1' };
     const tree = join(scratch, 'tree');
     const written =
-      gitText(top, ['read-tree', commit], env) !== undefined &&
-      gitText(top, ['checkout-index', '--all', `--prefix=${tree}/`], env) !== undefined;
+      gitText(top, ['read-tree', commit], { env }) !== undefined &&
+      gitText(top, ['checkout-index', '--all', `--prefix=${tree}/`], { env }) !== undefined;
     if (!written) throw new InputError('git cannot check it out.', { remedy: '' });
     const folder = join(tree, repositoryPrefix(root));
     if (!existsSync(join(folder, CONFIG_FILE))) throw new InputError(`it has no ${CONFIG_FILE}.`, { remedy: '' });

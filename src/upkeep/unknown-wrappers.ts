@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { escapeRegExp } from '../extract/keywords.js';
 import { groupBy } from '../model/collections.js';
 import { plural } from '../model/phrases.js';
 import type { Test } from '../model/test.js';
@@ -21,7 +22,7 @@ function calleesIn(source: string): string[] {
 
 /** Neither the test's source nor Vitest's report shows a `test.fails` that the wrapper chooses. */
 function hiddenFailures(root: string, helpers: string[], wrapper: string): string[] {
-  const defines = new RegExp(`\\b(?:function|const) ${wrapper.replace(/[$.]/g, '\\$&')}\\b`);
+  const defines = new RegExp(`\\b(?:function|const) ${escapeRegExp(wrapper)}\\b`);
   const file = helpers.find((helper) => [defines, EXPECTS_FAILURE].every((sign) => sign.test(sourceOf(root, helper))));
   if (!file) return [];
   return [

@@ -1,3 +1,5 @@
+import { escapeRegExp } from '../../../extract/keywords.js';
+
 /** What is between the braces of a function. */
 export type Body = [start: number, end: number];
 
@@ -13,7 +15,7 @@ const BEFORE_DIVISION =
 
 /** Matches any of these names, but not within a longer one. */
 export function anyName(names: Iterable<string>): string {
-  return `(?<![\\w$])(?:${[...names].map((name) => name.replace(/\W/g, '[$&]')).join('|')})(?![\\w$])`;
+  return `(?<![\\w$])(?:${[...names].map(escapeRegExp).join('|')})(?![\\w$])`;
 }
 
 /** Where the division sign or the regular expression at `at` ends; nothing where only a parser can tell which it is. */
