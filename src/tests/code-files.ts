@@ -9,8 +9,6 @@ export interface CodeScan<Item> {
   name: string;
   /** All that `scan` depends on besides the file. */
   key?: string;
-  /** By default, the setting `code`. */
-  files?: { include: string[]; exclude?: string[] };
   /** `text` has Unix line ends, and is empty for a binary file. What it returns is kept as JSON. */
   scan: (text: string, file: string) => Item[];
 }
@@ -25,8 +23,9 @@ function unreadable(error: unknown): Finding {
 /** Lists the code files and scans each, unless the cache knows it. The items are by file, and then as `scan` gave them. */
 export function scanCode<Item>(
   project: Project,
-  { name, key = '', files: globs = project.config.code, scan }: CodeScan<Item>,
+  { name, key = '', scan }: CodeScan<Item>,
 ): { items: Item[]; files: string[]; findings: Finding[] } {
+  const globs = project.config.code;
   const findings: Finding[] = [];
   if (!globs?.include.length) return { items: [], files: [], findings };
   const selection = { ...globs, accepts: (_: string, isIncluded = true) => isIncluded };
