@@ -4,6 +4,7 @@ import { globSync } from 'tinyglobby';
 import { CACHE_FOLDER } from '../src/files/cache.js';
 import { sha256 } from '../src/files/hash.js';
 import { packageFile } from '../src/files/package.js';
+import { SNIFFER } from '../src/files/read.js';
 
 const dist = packageFile('dist');
 
@@ -28,6 +29,9 @@ async function buildInto(out: string, scratch: string): Promise<void> {
     import('./build/renderer.js').then(({ compileRenderer }) => compileRenderer(out, scratch)),
     import('./build/data-files.js').then(({ writeDataFiles }) => writeDataFiles(out)),
     import('./build/assets.js').then(({ bundleAssets }) => bundleAssets(out)),
+    import('./build/bundle.js').then(({ bundle }) =>
+      bundle({ input: SNIFFER.name, cwd: packageFile(), output: { file: join(out, SNIFFER.built), minify: true } }),
+    ),
     import('./build/extractor-id.js').then(({ writeExtractorId }) => writeExtractorId(out)),
   ];
   // No step may still be writing when a failure removes the scratch folder.

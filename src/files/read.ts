@@ -1,7 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
-import { getBOMEncoding, legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding-lite.js';
+import { createRequire } from 'node:module';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import type * as Sniffer from 'encoding-sniffer';
 import { InputError } from '../model/input-error.js';
 import { checkSize, type FileKind } from './limits.js';
+import { builtFile } from './package.js';
 import { errorCode, explainSystemError } from './system-error.js';
 
 export const LINE_END = /\r\n?|\n/;
@@ -19,31 +22,41 @@ export function encodeLike(original: Buffer | undefined, text: string): Buffer {
   return encoding === 'utf-16be' ? bytes.swap16() : bytes;
 }
 
-/** The old encoding that an HTML page declares near its start. */
-function declaredCharset(bytes: Buffer, file: string): string | undefined {
-  if (!/\.x?html?$/i.test(file) || getBOMEncoding(bytes)) return undefined;
-  const start = bytes.toString('latin1', 0, 4096).replace(/<!--[^]*?-->/g, '');
-  const label = /<(?:meta\b[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w:.-]+)/i.exec(start)?.[1];
-  const name = label && normalizeEncoding(label);
-  return !name || /^(?:utf|replacement)/.test(name) ? undefined : name;
+/** The sniffer brings the tables of all encodings, so it is a bundle of its own, which only HTML and XML load. */
+export const SNIFFER = { name: 'encoding-sniffer', built: 'encoding-sniffer.cjs' };
+const REDECLARE = 'Save the file as UTF-8, and declare that.';
+
+/** HTML and XML say what their encoding is. */
+function decodeMarkup(bytes: Buffer, file: string): { text: string; encoding: string } {
+  const sniffer = createRequire(import.meta.url)(builtFile(SNIFFER.built) ?? SNIFFER.name) as typeof Sniffer;
+  const options = { defaultEncoding: 'utf-8', maxBytes: 4096 };
+  const encoding = sniffer.getEncoding(bytes, options).toLowerCase();
+  // The Encoding Standard gives this name to those that it has no decoder for, such as ISO-2022-KR.
+  if (encoding === 'replacement')
+    throw new InputError('This file declares an encoding that cannot be read.', { file, line: 1, remedy: REDECLARE });
+  return { text: sniffer.decodeBuffer(bytes, options), encoding };
 }
 
-/** Refuses a file of which a byte would be lost, so the text can always be written back. Line ends are kept. */
+/** Refuses a file of which a byte would be lost. Line ends are kept. */
 export function decodeText(bytes: Buffer, file: string): string {
   checkSize(bytes.length, 'file', file);
-  const charset = declaredCharset(bytes, file);
-  // The light decoder knows the encodings of one byte, and Node the others.
-  if (charset && /^(?:big5|euc|gb|shift|iso-2022)/.test(charset)) return new TextDecoder(charset).decode(bytes);
-  if (charset) return legacyHookDecode(bytes, charset);
-  const text = decodeLeniently(bytes);
-  function refuse(message: string, before: string): never {
-    throw new InputError(message, { file, line: before.split(LINE_END).length, remedy: 'Save the file as UTF-8.' });
+  const { text, encoding } = /\.(?:x?html?|xml)$/i.test(file)
+    ? decodeMarkup(bytes, file)
+    : { text: decodeLeniently(bytes), encoding: encodingOf(bytes) };
+  function refuse(message: string, before: string, remedy = 'Save the file as UTF-8.'): never {
+    throw new InputError(message, { file, line: before.split(LINE_END).length, remedy });
   }
   const again = text.includes('\ufffd') ? encodeLike(bytes, text) : bytes;
   if (again !== bytes && !again.equals(bytes)) {
+    if (!encoding.startsWith('utf'))
+      refuse(
+        `This line is not ${encoding}, which the file declares.`,
+        text.slice(0, text.indexOf('\ufffd')),
+        REDECLARE,
+      );
     const lost = again.findIndex((byte, at) => byte !== bytes[at]);
     refuse(
-      encodingOf(bytes) === 'utf-8'
+      encoding === 'utf-8'
         ? 'This line is not UTF-8; the file may be in Windows-1252 or another old encoding.'
         : 'This file starts as UTF-16, but is cut short or goes on in another encoding.',
       decodeLeniently(bytes.subarray(0, lost)),

@@ -23,3 +23,32 @@ test('a byte that would be lost is refused with its line', () => {
     );
   }
 });
+
+const latin1 = (text) => Buffer.from(text, 'latin1');
+
+test.each([
+  ['a.html', '<meta http-equiv="Content-Type" content="text/html; charset=koi8-r">', '\xc4\xc1', 'да'],
+  ['a.htm', '<!-- <meta charset="koi8-r"> --><meta charset=latin1>', '\xe9\x80', 'é€'],
+  ['a.html', '<meta name="note" content="charset=koi8-r">', '\xc3\xa9', 'é'],
+  ['a.html', '<meta charset="utf-16">', '\xc3\xa9', 'é'],
+  ['a.xhtml', '<?xml version="1.0" encoding="EUC-KR"?>', '\xc7\xd1', '한'],
+  ['a.xml', '<?xml version="1.0" encoding="ISO-8859-1"?>', '\xe9', 'é'],
+  ['a.md', '<meta charset="koi8-r">', '\xc3\xa9', 'é'],
+])('%s is decoded by what %s declares', (file, head, bytes, text) => {
+  expect(decodeText(latin1(head + bytes), file)).toBe(head + text);
+});
+
+test('a byte-order mark goes before a declaration', () => {
+  const text = '<meta charset="koi8-r">é';
+  for (const bytes of [wide(text), Buffer.from(`\ufeff${text}`)]) expect(decodeText(bytes, 'a.html')).toBe(text);
+});
+
+test.each([
+  ['<meta charset="shift_jis">\n\x93\xfa\n\x93 ', 3, 'not shift_jis, which the file declares'],
+  ['<p>\ncaf\xe9', 2, 'not UTF-8'],
+  ['<meta charset="iso-2022-kr">\nIt MUST hum.', 1, 'an encoding that cannot be read'],
+])('a page that its encoding cannot decode is refused: %j', (page, line, words) => {
+  expect(() => decodeText(latin1(page), 'a.html')).toThrow(
+    expect.objectContaining({ file: 'a.html', line, message: expect.stringContaining(words) }),
+  );
+});
