@@ -1,3 +1,4 @@
+import type { KeywordTests } from '../formats/format.js';
 import { STRENGTH, type Level } from '../model/requirement.js';
 import type { SpecConfig } from '../project/config.js';
 
@@ -11,7 +12,7 @@ export interface Keyword {
   end: number;
 }
 
-export interface KeywordFinder {
+export interface KeywordFinder extends KeywordTests {
   /** The key words of text that has no markup. */
   inText: (text: string) => Keyword[];
   /** The key words of a page's source, where underscores may be emphasis. */
@@ -91,6 +92,8 @@ export function keywordFinder({ lowerCase, additional = {} }: SpecConfig['keywor
   return {
     inText: (text) => find(text, ...inText),
     inSource: (source) => find(source, ...inSource),
+    hasKeyword: (text) => find(text, ...inSource).length > 0,
+    hasVerb: (text) => find(text, ...inSource).some(({ stem }) => !ADJECTIVES.includes(stem)),
     mayOccurIn: (source) => firstWords.test(source),
   };
 }

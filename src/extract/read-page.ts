@@ -37,10 +37,10 @@ function checkDepth(node: Nodes, depth: number): void {
 }
 
 /** Parses a page into a tree that is shallow enough for every later stage. A refusal names the file. */
-async function parsePage(format: SpecFormat, source: string, file: string): Promise<ParsedPage> {
+async function parsePage(format: SpecFormat, source: string, file: string, finder: KeywordFinder): Promise<ParsedPage> {
   checkParts(source, 'page', file);
   try {
-    const parsed = await format.parse(source);
+    const parsed = await format.parse(source, finder);
     checkDepth(parsed.tree, 0);
     return parsed;
   } catch (error) {
@@ -93,7 +93,7 @@ async function readText(
       remedy: `Give a folder, or a file that ends in ${extensionsInWords()}.`,
     });
   }
-  const { tree, title, warnings } = await parsePage(format, source, file);
+  const { tree, title, warnings } = await parsePage(format, source, file, finder);
   // The quote of an `extra` may be in a comment that has no key word.
   if (options.keywords?.codeComments) readCodeComments(tree, options.extra?.length ? () => true : finder.mayOccurIn);
   readKeywordSpans(tree, finder);

@@ -237,7 +237,7 @@ function walk(page: Page, blocks: Block[], scope: Scope): Sentence | undefined {
         const next = sentences[at + 1];
         const following = next ? undefined : blocks[index + 1]?.kind;
         const statement = addSentence(page, flow, sentence, next, following === 'list');
-        if (statement) statement.introduces = introducedBy(sentence, !next, blocks, index);
+        if (statement) statement.introduces = introducedBy(sentence, !next, blocks, index, page.reader.finder);
         // A condition before a list is that list's alone.
         const isOfSection = !cell && !scope.item && following !== 'list';
         if (isOfSection && limitsSection(sentence, following === 'heading')) addCondition(page.section, sentence.text);
@@ -247,7 +247,7 @@ function walk(page: Page, blocks: Block[], scope: Scope): Sentence | undefined {
       // A block that is not indented under its item ends the list.
       const [last, end] = [page.statements.at(-1), block.items.at(-1)?.at(-1)];
       if (last?.sentence.text.endsWith(':') && end?.kind === 'prose' && end.passage === last.sentence.passage)
-        last.introduces ??= introducedBy(last.sentence, true, blocks, index);
+        last.introduces ??= introducedBy(last.sentence, true, blocks, index, page.reader.finder);
     } else if (block.kind === 'heading') page.section = page.reader.enterSection(block);
     else if (block.kind === 'table') addTable(page, flow.context, block);
     else if (block.kind === 'term') {

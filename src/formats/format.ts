@@ -16,9 +16,16 @@ export interface ParsedPage {
   warnings: PageWarning[];
 }
 
+/** The key words of the spec that is being read, by its `keywords` setting. */
+export interface KeywordTests {
+  hasKeyword: (text: string) => boolean;
+  /** The same without REQUIRED, RECOMMENDED and OPTIONAL, which a mere label may hold too. */
+  hasVerb: (text: string) => boolean;
+}
+
 export interface SpecFormat {
   /** `source` has LF line ends. */
-  parse: (source: string) => ParsedPage | Promise<ParsedPage>;
+  parse: (source: string, keywords: KeywordTests) => ParsedPage | Promise<ParsedPage>;
 }
 
 /** A place where a source takes in another file, whose lines are put there before the page is parsed. */

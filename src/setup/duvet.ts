@@ -4,6 +4,7 @@ import { formatBaseline } from '../check/baseline-file.js';
 import { nextBaseline } from '../check/baseline.js';
 import { extractPages } from '../extract/extract-pages.js';
 import { extractSpec } from '../extract/extract-spec.js';
+import { keywordFinder } from '../extract/keywords.js';
 import { splitSentences } from '../extract/prose/split-sentences.js';
 import { commitChanges, type ProjectChange } from '../files/commit.js';
 import { gitText } from '../files/git.js';
@@ -12,7 +13,6 @@ import { readText } from '../files/read.js';
 import { formatJson } from '../files/write.js';
 import { hasPageExtension } from '../formats/index.js';
 import { DEFAULT_STYLE, type Annotation } from '../links/duvet/annotations.js';
-import { lacksKeyword } from '../links/duvet/citations.js';
 import { canonicalAddress, filesMatching, isUrl, layoutOf, placesOf } from '../links/duvet/sources.js';
 import { readAnnotations, sourceText, splitTarget, type DuvetSettings, type Layout } from '../links/duvet/sources.js';
 import { checkProject } from '../load/load-inputs.js';
@@ -82,8 +82,9 @@ async function extrasOf(
   cited: Annotation[],
   markdown?: true,
 ): Promise<SpecConfig['extra']> {
+  const { hasKeyword } = keywordFinder();
   const extra = cited.flatMap(({ type, quote, level = '' }) => {
-    if (type !== 'spec' || !lacksKeyword(quote)) return [];
+    if (type !== 'spec' || hasKeyword(quote)) return [];
     const words = quote.replace(/\s+/g, ' ');
     return splitSentences(words).map(({ start, end }) => ({
       quote: words.slice(start, end),

@@ -9,6 +9,18 @@ const ledger = async (pages) => {
   return [requirements.map(({ line }) => line), setAside.map(({ line, why }) => `${line} ${why}`)];
 };
 
+test.each([
+  ['spec.adoc', (title) => `.${title}\n[WARNING]\n====\nText.\n====`],
+  ['spec.rst', (title) => `.. admonition:: ${title}\n\n   Text.`],
+])('a title in %s is a sentence by the key words of the spec', async (file, titled) => {
+  const keywords = { lowerCase: true, additional: { DOIT: 'MUST' } };
+  for (const title of ['A hub must hum', 'Un hub DOIT vibrer']) {
+    expect(await textsOf({ [file]: titled(title) }, { keywords })).toEqual([title]);
+    expect(await textsOf({ [file]: titled(title) })).toEqual([]);
+  }
+  expect(await textsOf({ [file]: titled('A name is REQUIRED') })).toEqual(['A name is REQUIRED']);
+});
+
 describe('AsciiDoc', () => {
   const adoc = (...lines) => ({ 'spec.adoc': lines.join('\n') });
 
@@ -24,6 +36,10 @@ describe('AsciiDoc', () => {
       'A node MAY wait `n^2` s.',
       'It SHOULD not.',
     ]);
+  });
+
+  test('keeps a lead-in with its list across a title that only labels', async () => {
+    expect(await textsOf(adoc('A hub MUST:\n', '.OPTIONAL steps', '* greet'))).toEqual(['A hub MUST: greet']);
   });
 
   test('gives exact lines, lead-ins and anchors', async () => {

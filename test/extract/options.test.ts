@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { sandbox } from '../helpers/sandbox.js';
+import { extract } from './extract.js';
 
 /** Each option is on a line of its own, from line 3 on. */
 const config = (...options) => `{ version: 1, specs: { wire: {\n  dir: 'spec',\n${options.join(',\n')}\n} } }\n`;
@@ -113,4 +114,17 @@ describe('extra', () => {
       'The extra quote "MUST go" is in a sentence with a key word, which keeps its level MUST.',
     ]);
   });
+});
+
+it('a sentence with a key word of the spec is no caption or quotation of the one before', async () => {
+  const introduced = async (page, keywords) => (await extract(page, { keywords })).requirements[0].introduces;
+  for (const page of [
+    'A hub MUST do this:\n\nA node must wait.',
+    'A hub MUST send the following.\n\nNodes must send:\n\n```\nping\n```',
+    'A hub MUST know that\n\n- a node must wait',
+  ]) {
+    expect(await introduced(page)).toHaveLength(1);
+    expect(await introduced(page, { lowerCase: true })).toBeUndefined();
+    expect(await introduced(page.replace('must', 'DOIT'), { additional: { DOIT: 'MUST' } })).toBeUndefined();
+  }
 });

@@ -1,3 +1,4 @@
+import JSON5 from 'json5';
 import { describe, expect, it } from 'vitest';
 import { sandbox } from '../helpers/sandbox.js';
 
@@ -119,6 +120,19 @@ describe('init --duvet', () => {
     });
     expect((await box.run('init', '--duvet')).status).toBe(0);
     expect((await check(box)).row('Tea').level).toBe('SHOULD');
+  });
+
+  it('warns of a declared requirement only if it has no key word of the spec', async () => {
+    const table = `[[spec]]\ntarget = "${URL}#1"\nlevel = "SHOULD"\nquote = 'Tea is "best" when fresh.'\n`;
+    const box = sandbox({ [`specs/${STORED}`]: RFC.replace('best', '"best"'), 'specs/tea.toml': table });
+    await box.run('init', '--duvet');
+    const config = JSON5.parse(box.read('spec-matrix.json5'));
+    const warned = async (keywords) => {
+      for (const spec of Object.values(config.specs)) Object.assign(spec, { extra: undefined, keywords });
+      await box.write({ 'spec-matrix.json5': config }).run('extract');
+      return (await check(box)).findings.some(({ code }) => code === 'loose-citation');
+    };
+    expect([await warned(), await warned({ additional: { best: 'SHOULD' } })]).toEqual([true, false]);
   });
 
   it.each([

@@ -112,7 +112,7 @@ function commentsOf(lines: string[], taken: Set<number>): Element[] {
 }
 
 export const asciidoc: SpecFormat = {
-  async parse(source) {
+  async parse(source, { hasKeyword, hasVerb }) {
     const lines = source.split('\n').map(checked);
     const logger = new MemoryLogger();
     const attributes = { ...Object.fromEntries(CLOCK.map((name) => [name, '@'])), 'skip-front-matter': '' };
@@ -261,7 +261,7 @@ export const asciidoc: SpecFormat = {
         for (const note of [...made.values()].slice(cited)) note.properties.dataAside = dataAside;
       const isBox = /^(?:admonition|example|sidebar)$/.test(context);
       // A title that is a sentence is read as one. Any other must not come between a lead-in and its block.
-      const isSentence = /\b(?:MUST|SHALL|SHOULD|MAY)\b/.test(words);
+      const isSentence = hasVerb(words) || (/\b(?:is|are)\b/.test(words) && hasKeyword(words));
       const caption = element('figcaption', title, { dataAside: isSentence ? undefined : 'heading' });
       const nodes = words && (isSentence || !isBox) ? [caption, ...body] : body;
       if (context === 'quote') return [element('blockquote', nodes, { id, dataAside })];

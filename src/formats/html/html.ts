@@ -38,9 +38,10 @@ function textOfOldRfc(source: string): string {
 const isOldRfc = (source: string): boolean => /<pre class=["']newpage|<span class=["']h1["']>/.test(source);
 
 export const html: SpecFormat = {
-  async parse(source) {
-    if (isRespecSource(source)) return (await import('../w3c/respec.js')).respec.parse(source);
-    if (isOldRfc(source)) return (await import('../rfc-text/rfc-text.js')).rfcText.parse(textOfOldRfc(source));
+  async parse(source, keywords) {
+    if (isRespecSource(source)) return (await import('../w3c/respec.js')).respec.parse(source, keywords);
+    if (isOldRfc(source))
+      return (await import('../rfc-text/rfc-text.js')).rfcText.parse(textOfOldRfc(source), keywords);
     return readHtml(source, 'published');
   },
 };

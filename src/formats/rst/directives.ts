@@ -2,7 +2,7 @@
 import { parse as parseCsv } from 'csv-parse/sync';
 import type { Element, ElementContent } from 'hast';
 import { toString } from 'mdast-util-to-string';
-import { element, INFORMATIVE_CLASS, textAt } from '../format.js';
+import { element, INFORMATIVE_CLASS, textAt, type KeywordTests } from '../format.js';
 import { DIRECTIVE } from './blocks.js';
 import { idOf } from './inline.js';
 
@@ -58,7 +58,7 @@ export function isInformative({ name, argument, options }: Directive): boolean {
 export const marksNext = ({ name, content }: Directive): boolean =>
   name !== 'container' && CLASSES.test(name) && content.every((line) => line === '');
 
-interface Reader {
+interface Reader extends Pick<KeywordTests, 'hasKeyword'> {
   blocks: (lines: string[], line: number) => ElementContent[];
   text: (text: string, line: number) => ElementContent[];
 }
@@ -144,7 +144,7 @@ export function directiveNodes(directive: Directive, line: number, reader: Reade
     argument.replace(/^(?=[\d.]+\s)\S+ ?/, (version) => (/^(?:version|deprecated)/.test(name) ? '' : version)),
     line,
   );
-  if (/\b(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)\b|\s\S+\.$/.test(argument))
+  if (reader.hasKeyword(argument) || /\s\S+\.$/.test(argument))
     return [element('div', [element('p', title), ...body], { id, dataAside, dataBox: name })];
   const caption = title.length > 0 ? [element('figcaption', title, { dataAside: 'heading' })] : [];
   if (name.endsWith('table') || name === 'rubric') return [element('div', [...caption, ...body], { id, dataAside })];

@@ -56,7 +56,7 @@ function withListsJoined(nodes: ElementContent[]): ElementContent[] {
 }
 
 export const rst: SpecFormat = {
-  parse(source) {
+  parse(source, { hasKeyword }) {
     const headers = HEADERS.exec(source)?.[0] ?? '';
     const skipped = headers.split('\n').length - 1;
     const lines = source.split('\n').map((line) => withoutTabs(line.replace(/[\f\v]/g, ' ').trimEnd()));
@@ -179,6 +179,7 @@ export const rst: SpecFormat = {
     const reader = {
       blocks: (some: string[], line: number): ElementContent[] => blocks(parserOf(some, line - 1).rootBodyNodes),
       text: inline.text,
+      hasKeyword,
     };
     const named = /^Title: *(.+)/m.exec(headers)?.[1];
     const start = named === undefined ? 0 : skipped;

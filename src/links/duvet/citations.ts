@@ -1,10 +1,11 @@
 import { posix, resolve } from 'node:path';
+import { keywordFinder } from '../../extract/keywords.js';
 import { cached } from '../../files/cache.js';
 import { sha256 } from '../../files/hash.js';
 import { asOnDisk, isFile } from '../../files/paths.js';
 import { readTextIfExists } from '../../files/read.js';
 import type { MatrixCitation } from '../../model/citation.js';
-import { addTo, cache, groupBy } from '../../model/collections.js';
+import { addTo, cache, groupBy, remembered } from '../../model/collections.js';
 import type { Finding } from '../../model/finding.js';
 import { excerpt, plural, shorten } from '../../model/phrases.js';
 import type { Page, Requirement } from '../../model/requirement.js';
@@ -184,6 +185,7 @@ export async function readCitations(
     const testsIn = groupBy(tests, ({ file }) => file);
     const bearings = new Map<string, Bearing[]>();
     const words = new Map<string, string[]>();
+    const finderOf = remembered(({ keywords }: Spec) => keywordFinder(keywords));
     const unlisted: Finding[] = [];
     const citations = annotations.map((one): MatrixCitation => {
       const { file, line, type, target } = one;
@@ -208,7 +210,9 @@ export async function readCitations(
       if (match.kind === 'found' && match.slip) common.inexact = true;
       if (ids.length > 0)
         return { ...common, outcome: type === 'test' && !test ? 'outside-test' : 'linked', ids, test, range };
-      if (type === 'spec' && range && lacksKeyword(one.quote)) unlisted.push(notExtracted(one, document.spec));
+      // Duvet extracts only text with a key word, so a requirement with none was declared by hand.
+      if (type === 'spec' && range && !finderOf(document.spec).hasKeyword(one.quote))
+        unlisted.push(notExtracted(one, document.spec));
       return { ...common, outcome: range ? 'no-requirement' : 'section-only', test, range };
     });
     const loose = citations.filter(({ outcome }) => outcome === 'outside-test');
@@ -220,10 +224,6 @@ export async function readCitations(
   }
   return { testFiles: [...new Set(readable.flatMap(({ type, file }) => (type === 'test' ? file : [])))], link };
 }
-
-/** Duvet extracts only text with a key word, so a requirement with none was declared by hand. */
-export const lacksKeyword = (quote: string): boolean =>
-  !/\b(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)\b/.test(quote);
 
 function notExtracted({ file, line }: Annotation, { name }: Spec): Finding {
   return {
