@@ -42,6 +42,17 @@ describe('AsciiDoc', () => {
     expect(await textsOf(adoc('A hub MUST:\n', '.OPTIONAL steps', '* greet'))).toEqual(['A hub MUST: greet']);
   });
 
+  test('counts a key word once, on its line, where an earlier cell has the same words', async () => {
+    expect(await ledger(adoc('|===\n', '////', ' a| OPTIONAL  a|\n', '   OPTIONAL'))).toEqual([[4, 6], []]);
+    const table = adoc('|===', 'a|It MAY. a|\n', 'It MAY.', '2*|It MUST.', '|x |It SHOULD.', '|===');
+    expect((await ledger(table))[0]).toEqual([2, 4, 5, 5, 6]);
+  });
+
+  test('finds a paragraph before a branch that is not taken, though a later line has its words', async () => {
+    const page = adoc('It MAY.', 'ifdef::a[]\n\n\n\n', 'endif::[]\n', 'So. It MAY.', '// It MUST.');
+    expect(await ledger(page)).toEqual([[1, 9], ['10 comment']]);
+  });
+
   test('gives exact lines, lead-ins and anchors', async () => {
     const page = adoc(
       '== Sending data\n\nFirst.\n// a remark\nA hub MUST\nhum.\nifdef::no[]\nNever.\nendif::[]\nIt MAY rest.\n',

@@ -122,17 +122,32 @@ export const asciidoc: SpecFormat = {
       .catch((error: Error) => {
         throw error.cause instanceof Error ? error.cause : error;
       })) as unknown as Document;
-    const find = lineFinder(lines);
+    /** What no block has taken of each line, so that the same words are not found twice in one place. */
+    const unread = [...lines];
+    const find = lineFinder(unread);
+    // `3*|` makes three cells of one text.
+    const repeating = new Set(lines.flatMap((text, at) => (/\d\*[^|\s]{0,9}\|/.test(text) ? at + 1 : [])));
     const taken = new Set<number>();
     const made = new Map<string, Element>();
     let reached = 1;
+
+    /** A condition that follows a block moves its line past the lines that are left out. */
+    function likelyLine({ lineno = reached }: Node, text: string): number {
+      const from = Math.max(reached, lineno - LINES_AT_ONCE);
+      if (unread[lineno - 1]?.includes(text)) return lineno;
+      const at = unread.slice(from - 1, lineno).lastIndexOf(text);
+      return at < 0 ? lineno : from + at;
+    }
 
     /** Asciidoctor's own line is near, but it drops comments and conditions from within a block. */
     function locate(node: Node, texts: string[]): number[] {
       return texts.map((text, at) => {
         const words = text.trim().split(/[|"]/, 1)[0] ?? '';
-        reached = at > 0 ? find(words, reached + 1) : find(words, reached, node.lineno);
+        reached = at > 0 ? find(words, reached + 1) : find(words, reached, likelyLine(node, text));
         taken.add(reached);
+        const rest = unread[reached - 1] ?? '';
+        if (rest.includes(words) && !repeating.has(reached))
+          unread[reached - 1] = rest.slice(rest.indexOf(words) + words.length);
         return reached;
       });
     }
