@@ -1,9 +1,11 @@
 import { lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import JSON5 from 'json5';
+import * as v from 'valibot';
 import { gitBytes, gitText } from '../files/git.js';
 import { relativePath } from '../files/paths.js';
-import { decodeText, readText } from '../files/read.js';
+import { decodeText, LINE_END, readText } from '../files/read.js';
+import { chunksOf } from '../files/stream.js';
 import { mappingFiles } from '../mapping/read-mapping.js';
 import type { Finding } from '../model/finding.js';
 import type { Scenario } from '../model/identity.js';
@@ -15,6 +17,7 @@ import { freshness } from '../results/freshness.js';
 import { configuredSources } from '../results/sources.js';
 import { canonicalJson, digestOfSet, reportPaths } from './digest.js';
 import { isAttestation } from './envelope.js';
+import { historyLineSchema } from './history-line.js';
 
 /** A file that differs from the commit. `path` is absolute, and `file` starts at the top of the repository. */
 interface Difference {
@@ -98,7 +101,20 @@ const holdsAttestation = (path: string): boolean =>
     return stats.isFile() && stats.size < MAX_ATTESTATION_BYTES && isAttestation(readText(path));
   }) ?? false;
 
-/** Leaves out what testing and spec-matrix itself leave in a tree: reports, sites, the matrix and attestations. */
+const isHistory = (text: string): boolean =>
+  text.split(LINE_END).every((line) => line.trim() === '' || v.is(historyLineSchema, JSON.parse(line.trim())));
+
+/** No setting names the file of `site --history`, so it is known by its lines. The commit must hold nothing else there. */
+const holdsHistory = (path: string): boolean =>
+  orNothing(() => {
+    if (!lstatSync(path).isFile()) return false;
+    const [start = ''] = chunksOf({ path, file: path });
+    if (!/^\s*\{"version":1,"commit":/.test(start) || !isHistory(readText(path))) return false;
+    const committed = gitBytes(dirname(path), ['cat-file', 'blob', `HEAD:./${basename(path)}`]);
+    return !committed || isHistory(decodeText(committed, path));
+  }) ?? false;
+
+/** Leaves out what testing and spec-matrix itself leave in a tree: reports, sites, histories, the matrix and attestations. */
 async function withoutByProducts(project: Project, all: Difference[], given: string[]): Promise<Difference[]> {
   if (all.length === 0) return all;
   const configured = [...configuredSources(project), ...configuredControls(project)];
@@ -115,7 +131,13 @@ async function withoutByProducts(project: Project, all: Difference[], given: str
   ]);
   return all.filter(
     ({ path, untracked }) =>
-      !(reports.has(path) || written.has(path) || (untracked && inReportFolder(path)) || holdsAttestation(path)),
+      !(
+        reports.has(path) ||
+        written.has(path) ||
+        (untracked && inReportFolder(path)) ||
+        holdsAttestation(path) ||
+        holdsHistory(path)
+      ),
   );
 }
 

@@ -54,6 +54,23 @@ describe('a stale report', () => {
   });
 });
 
+it("the site's history neither dirties the tree nor makes a report stale, unless it holds or replaces more", async () => {
+  const box = await wire();
+  const attested = async () => (await box.run('attest', ...RESULTS, '--json')).json;
+  box.write({ 'data.jsonl': '{"limit":1}\n' });
+  for (const round of ['untracked', 'tracked']) {
+    commit(box.write({ 'note.txt': round }));
+    touch(box, 10, 'junit.xml');
+    await box.run('site', ...RESULTS, '--history', 'ci/history.jsonl');
+    touch(box, 20, 'ci/history.jsonl');
+    expect(await attested()).toMatchObject({ result: 'PASS', changed: [], stale: [] });
+  }
+  const history = box.read('ci/history.jsonl');
+  expect(history.trim().split('\n')).toHaveLength(2);
+  box.write({ 'ci/history.jsonl': `${history}{"limit":2}\n`, 'data.jsonl': history });
+  expect((await attested()).changed).toEqual(['ci/history.jsonl', 'data.jsonl']);
+});
+
 it.each(['stale-report', 'unplaced-failure'])('nothing complies beside %s, even in the baseline', async (code) => {
   const { matrix } = await (await wire()).check(...RESULTS);
   const found = [{ code, severity: 'error', message: 'So.', remedy: 'Mend it.' }];

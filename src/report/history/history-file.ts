@@ -2,6 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as v from 'valibot';
+import { historyLineSchema } from '../../attest/history-line.js';
 import { withLock } from '../../files/commit.js';
 import { sha256 } from '../../files/hash.js';
 import { decodeText, encodeLike, LINE_END, readBytesIfExists } from '../../files/read.js';
@@ -10,31 +11,7 @@ import { writeFiles } from '../../files/write.js';
 import { groupBy } from '../../model/collections.js';
 import { InputError } from '../../model/input-error.js';
 
-const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-const idList = v.optional(v.string());
-const lineSchema = v.looseObject({
-  version: v.literal(1),
-  commit: v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/)),
-  /** When it was committed, in UTC. `depth` counts its ancestors, and orders the commits of one second. */
-  date: v.pipe(v.string(), v.isoTimestamp()),
-  depth: count,
-  dirty: v.optional(v.literal(true)),
-  /** By spec, or by `spec@revision`. */
-  pins: v.record(v.string(), v.string()),
-  runs: v.array(v.string()),
-  total: count,
-  applicable: count,
-  tested: count,
-  passed: v.nullable(count),
-  errors: count,
-  /**
-   * Only the ids that differ from an earlier line, so that a line stays small. That line is named by the `digest` of
-   * all its ids, which holds however the lines are merged or sorted. Without `from`, the lists are whole.
-   */
-  ids: v.object({ digest: v.string(), from: v.optional(v.string()), passed: idList, tested: idList, lost: idList }),
-});
-
-export type Line = v.InferOutput<typeof lineSchema>;
+export type Line = v.InferOutput<typeof historyLineSchema>;
 
 /** The requirements that are tested, and whether each also passed. */
 export type Standings = Map<string, 'tested' | 'passed'>;
@@ -61,7 +38,7 @@ function parseLine(text: string): Line | string {
   }
   if (v.is(v.object({ version: v.pipe(v.number(), v.minValue(2)) }), value))
     return 'is from a later version of spec-matrix. Upgrade to draw it';
-  const { success, output, issues } = v.safeParse(lineSchema, value);
+  const { success, output, issues } = v.safeParse(historyLineSchema, value);
   if (!success) return `has no valid "${v.getDotPath(issues[0]) ?? 'version'}". Restore or delete it`;
   const addsUp = (output.passed ?? 0) <= output.tested && output.tested <= output.applicable;
   return addsUp ? output : 'has counts that do not add up. Restore or delete it';
