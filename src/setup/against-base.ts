@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { buildMatrix } from '../check/build-matrix.js';
 import type { CheckInputs } from '../check/model.js';
@@ -84,6 +84,22 @@ function sideOf(project: Project, inputs: CheckInputs): Checked {
 const filesOf = ({ specs }: Checked): { spec: Spec; file?: RequirementsFile }[] =>
   specs.flatMap((one): { spec: Spec; file?: RequirementsFile }[] => one.revisions ?? [one]);
 
+/** Where `tree`, the checkout of `commit`, has the project: here, or in the one folder that has since lost a project with one of its specs. */
+function folderAt({ root, specs }: Project, top: string, tree: string, commit: string): string {
+  const here = repositoryPrefix(root);
+  if (existsSync(join(tree, here, CONFIG_FILE))) return here;
+  const files = gitText(top, ['ls-tree', '-r', '-z', '--name-only', commit])?.split('\0') ?? [];
+  const [left, ...others] = files
+    .filter((file) => basename(file) === CONFIG_FILE && !existsSync(join(top, file)))
+    .map(dirname)
+    .filter((folder) =>
+      loadProject(join(tree, folder)).specs.some(({ name }) => specs.some((spec) => spec.name === name)),
+    );
+  if (left !== undefined && others.length === 0) return left;
+  const several = left === undefined ? '' : `, and the project may have come from ${[left, ...others].join(' or ')}`;
+  throw new InputError(`that commit has no ${CONFIG_FILE} in this folder${several}.`, { remedy: '' });
+}
+
 /** The project at a commit, written to `scratch` so that neither the work tree nor the index is touched. */
 async function checkAt(project: Project, head: Checked, commit: string, scratch: string): Promise<Checked> {
   const top = gitText(project.root, ['rev-parse', '--show-toplevel']) ?? project.root;
@@ -93,9 +109,7 @@ async function checkAt(project: Project, head: Checked, commit: string, scratch:
     gitText(top, ['read-tree', commit], { env }) !== undefined &&
     gitText(top, ['checkout-index', '--all', `--prefix=${tree}/`], { env }) !== undefined;
   if (!written) throw new InputError('git cannot check it out.', { remedy: '' });
-  const folder = join(tree, repositoryPrefix(project.root));
-  if (!existsSync(join(folder, CONFIG_FILE)))
-    throw new InputError(`that commit has no ${CONFIG_FILE} in this folder.`, { remedy: '' });
+  const folder = join(tree, folderAt(project, top, tree, commit));
 
   const [then, overlay] = [loadProject(folder), openOverlay(folder)];
   // For pages that git does not hold, the stored requirements stand in, or else today's if the pin is the same.

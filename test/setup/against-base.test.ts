@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { testTexts, withoutLayout } from '../../src/tests/source-text.js';
 import { commitAll, git } from '../helpers/git.js';
@@ -199,6 +199,23 @@ describe('check --base', () => {
     const box = await committed();
     const { status, stderr } = await runIn(box.root, ['check', '--base', 'origin/nowhere']);
     expect([status, stderr]).toEqual([2, expect.stringMatching(/"origin\/nowhere" is no commit[^]*git fetch/)]);
+  });
+
+  it('follows a project whose folder moved, unless it could have come from several', async () => {
+    const box = await committed();
+    const repository = sandbox();
+    const copyTo = (folder) =>
+      cpSync(box.root, repository.path(folder), { recursive: true, filter: (path) => !path.endsWith('.git') });
+    const against = async () =>
+      JSON.parse((await runIn(repository.path('new/place'), ['check', '--base', 'main', '--json'])).stdout).against;
+    ['old', 'twin'].forEach(copyTo);
+    commitAll(repository.root);
+    rmSync(repository.path('old'), { recursive: true });
+    box.edit("toBe('open')", 'toBeDefined()');
+    copyTo('new/place');
+    expect(await against()).toMatchObject({ ...NOTHING, changedTests: [{ ref: ref('opens') }] });
+    rmSync(repository.path('twin'), { recursive: true });
+    expect((await against()).unknown).toContain('may have come from old or twin');
   });
 
   it('compares each revision of a spec', async () => {
