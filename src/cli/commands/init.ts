@@ -1,9 +1,11 @@
 import { describeGain } from '../../extract/fitting-options.js';
+import { InputError } from '../../model/input-error.js';
 import { plural } from '../../model/phrases.js';
-import { CONFIG_FILE, mappingFile } from '../../project/layout.js';
+import { BASELINE_FILE, CONFIG_FILE, mappingFile } from '../../project/layout.js';
 import { loadProject } from '../../project/project.js';
-import { warn } from '../../report/terminal/findings.js';
+import { formatFindings, warn } from '../../report/terminal/findings.js';
 import { EXIT, paint, printable, printJson, withProgress, type ExitStatus, type Io } from '../../report/terminal/io.js';
+import { formatSummary } from '../../report/terminal/summary.js';
 import { askSpec } from '../../setup/ask-spec.js';
 import { initProject, type InitResult } from '../../setup/init.js';
 import { axesSetting } from '../../setup/new-config.js';
@@ -21,6 +23,14 @@ function printList(io: Io, title: string, rows: string[]): void {
     ...(rest > 0 ? [`… and ${rest} more; \`spec-matrix extract --explain\` lists all.`] : []),
   ];
   io.stdout(`${title}\n${shown.map((row) => `  ${printable(row)}\n`).join('')}`);
+}
+
+function printWritten(io: Io, files: string[], additions: InitResult['additions'] = []): void {
+  io.stdout(files.map((file) => `  ${paint(io, 'cyan', file)}\n`).join(''));
+  for (const { file, setting, lines, byHand } of additions) {
+    const what = printable(`${setting ? `${setting} in ` : ''}${file}: ${lines.join(', ')}`);
+    io.stdout(byHand ? `${paint(io, 'yellow', 'Add by hand')} to ${what}\n` : `Added to ${what}\n`);
+  }
 }
 
 function verdict(io: Io, { unread, baselined }: InitResult): string {
@@ -50,11 +60,7 @@ function printResult(io: Io, result: InitResult, green: boolean): void {
   const origin = result.download && ` from ${printable(result.download)} (SHA-256 ${result.sha256?.slice(0, 12)})`;
   const source = spec + (pinned ? ` at ${pinned}` : (origin ?? ''));
   io.stdout(`Set up ${source}: ${plural(requirements, 'requirement')} in ${plural(pages, 'page')}.\n`);
-  io.stdout(files.map((file) => `  ${paint(io, 'cyan', file)}\n`).join(''));
-  for (const { file, setting, lines, byHand } of result.additions ?? []) {
-    const what = printable(`${setting ? `${setting} in ` : ''}${file}: ${lines.join(', ')}`);
-    io.stdout(byHand ? `${paint(io, 'yellow', 'Add by hand')} to ${what}\n` : `Added to ${what}\n`);
-  }
+  printWritten(io, files, result.additions);
   for (const fitting of result.turnedOn) io.stdout(`Turned on keywords.${fitting.option}: ${describeGain(fitting)}.\n`);
   printList(
     io,
@@ -96,8 +102,51 @@ Next:
 `);
 }
 
+async function runDuvet(io: Io, options: Options<'init'>, words: string[]): Promise<ExitStatus> {
+  const { duvet, json, sentences = true, ...rest } = options;
+  const flags = Object.entries<unknown>(rest).filter(
+    ([name, value]) => name !== 'format' && (Array.isArray(value) ? value.length > 0 : value),
+  );
+  const [other] = [...words, ...flags.map(([name]) => `--${name}`)];
+  if (other !== undefined)
+    throw new InputError(`--duvet finds the specs itself, and does not go with ${other}.`, {
+      remedy: 'Run `spec-matrix init --duvet` alone. `spec-matrix init --add` can then add other specs.',
+    });
+  const { initDuvet } = await import('../../setup/duvet.js');
+  const { files, additions, warnings, matrix } = await withProgress(io, (onProgress) =>
+    initDuvet(io.cwd, { sentences, env: io.env, onProgress }),
+  );
+  const { specs, summary, findings, baselined, citations } = matrix;
+  const status = summary.errors === 0 ? EXIT.clean : EXIT.findings;
+  if (json) {
+    const counts = { requirements: summary.total, baselined: baselined.length };
+    const names = specs.map(({ name }) => name);
+    printJson(io, { version: 1, specs: names, ...counts, files, additions, warnings, findings, citations });
+    return status;
+  }
+  warn(io, warnings);
+  // The baseline accepts these, and the user should still hear of them once.
+  const shown = [...findings, ...baselined.filter(({ citation }) => citation !== undefined)];
+  io.stdout(
+    formatFindings(io, io.cwd, { ...matrix, findings: shown.map((one) => ({ ...one, severity: 'warning' })) }, false),
+  );
+  io.stdout(`Set up ${plural(specs.length, 'spec')} from Duvet's copies. No source file was changed.\n`);
+  const written = [
+    CONFIG_FILE,
+    BASELINE_FILE,
+    `requirements/ (${plural(files.filter((file) => file !== CONFIG_FILE && file !== BASELINE_FILE).length, 'file')})`,
+  ];
+  printWritten(io, written, additions);
+  io.stdout(`\n${formatSummary(io, matrix)}
+Next:
+  1. Run \`spec-matrix site\` for the site, or \`spec-matrix check --results FILE\` to see which cited tests passed.
+  2. Go on citing as before, and run \`spec-matrix sync\` to take what you fixed out of the baseline.
+`);
+  return status;
+}
+
 export async function run(io: Io, options: Options<'init'>, words: string[]): Promise<ExitStatus> {
-  if (options.duvet) return (await import('./init-duvet.js')).run(io, options, words);
+  if (options.duvet) return runDuvet(io, options, words);
   // `init RFC 9110` is two words.
   const preset = words.length > 0 ? words.join(' ') : undefined;
   const into = options.add ? loadProject(io.cwd) : undefined;
