@@ -1,13 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as v from 'valibot';
+import { inRevision } from '../../check/narrow.js';
 import { parseDataFile } from '../../files/data-file.js';
 import { decodeText, readBytesIfExists, sizeOf } from '../../files/read.js';
 import { isWebUrl, parseWebUrl, publicUrl } from '../../files/url.js';
 import { InputError } from '../../model/input-error.js';
+import type { MatrixRequirement } from '../../model/matrix.js';
 import { didYouMean, shorten } from '../../model/phrases.js';
 import { RUNNERS } from '../../suites/index.js';
-import { matrixSchema, type PublishedMatrix } from './matrix-schema.js';
+import { matrixSchema, type PublishedMatrix, type PublishedRow } from './matrix-schema.js';
 
 /** One input of a comparison. */
 export interface Column {
@@ -100,7 +102,7 @@ async function parse({ bytes, file }: Fetched): Promise<Pick<Column, 'kind' | 'm
 }
 
 /** A spec that does not keep this revision stays whole. */
-function inRevision(matrix: PublishedMatrix, revision: string): PublishedMatrix {
+function narrowedTo(matrix: PublishedMatrix, revision: string): PublishedMatrix {
   const narrowed = new Set<string>();
   const specs = matrix.specs.map((spec) => {
     const own = spec.revisions?.find(({ name }) => name === revision);
@@ -109,9 +111,7 @@ function inRevision(matrix: PublishedMatrix, revision: string): PublishedMatrix 
   });
   const requirements = matrix.requirements.flatMap((row) => {
     if (!narrowed.has(row.spec)) return row;
-    const { byRevision = {}, revisions, context, introduces, ...shared } = row;
-    const own = Object.hasOwn(byRevision, revision) ? byRevision[revision] : undefined;
-    return own ? { ...shared, ...own, tests: own.tests ?? row.tests } : [];
+    return inRevision(row as PublishedRow & MatrixRequirement, revision) ?? [];
   });
   return { ...matrix, specs, requirements };
 }
@@ -121,7 +121,7 @@ function narrow(columns: Column[], revision: string): Column[] {
   const known = new Set(
     specs.flatMap((spec) => spec.revisions?.map(({ name }) => name) ?? spec.revision ?? spec.ref ?? []),
   );
-  if (known.has(revision)) return columns.map((column) => ({ ...column, matrix: inRevision(column.matrix, revision) }));
+  if (known.has(revision)) return columns.map((column) => ({ ...column, matrix: narrowedTo(column.matrix, revision) }));
   throw new InputError(`No input has the revision "${revision}".`, {
     remedy:
       known.size > 0 ? `${didYouMean(revision, known)}They have: ${[...known].join(', ')}.` : 'Leave out --revision.',
