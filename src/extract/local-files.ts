@@ -22,7 +22,8 @@ function attempt<Value>(get: () => Value): Value | undefined {
   }
 }
 
-const holds = (folder: string, path: string): boolean => (path + sep).startsWith(join(folder, sep));
+/** Whether an absolute path is the folder, or lies in it. */
+export const holds = (folder: string, path: string): boolean => (path + sep).startsWith(join(folder, sep));
 
 function onDisk(path: string, file: string, stats: Stats | undefined, barrier?: 'link'): SpecFile {
   const load = (): Buffer => {

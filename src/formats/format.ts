@@ -93,3 +93,13 @@ export function lineFinder(lines: string[]): (words: string, from: number, likel
     return Math.min(Math.max(from, likely), lines.length);
   };
 }
+
+/** With a tab stop at every eighth column. */
+export function expandTabs(line: string): string {
+  let added = 0;
+  return line.replace(/\t/g, (_tab, at: number) => {
+    const width = 8 - ((at + added) % 8);
+    added += width - 1;
+    return ' '.repeat(width);
+  });
+}

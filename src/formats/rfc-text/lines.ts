@@ -1,3 +1,5 @@
+import { expandTabs } from '../format.js';
+
 export interface Line {
   number: number;
   indent: number;
@@ -21,15 +23,6 @@ export const endsOpen = (text: string): boolean =>
 
 export function paragraphOf([first, ...rest]: Line[]): Paragraph[] {
   return first ? [[first, ...rest]] : [];
-}
-
-function expandTabs(line: string): string {
-  let added = 0;
-  return line.replace(/\t/g, (_tab, at: number) => {
-    const width = 8 - ((at + added) % 8);
-    added += width - 1;
-    return ' '.repeat(width);
-  });
 }
 
 export function lineOf(raw: string, number: number): Line {

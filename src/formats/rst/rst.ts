@@ -12,7 +12,7 @@ import {
   type RstNode,
 } from 'rst-compiler';
 import { MAX_NESTING, tooDeep } from '../../files/limits.js';
-import { element, hidden, lineFinder, textAt, type PageWarning, type SpecFormat } from '../format.js';
+import { element, expandTabs, hidden, lineFinder, textAt, type PageWarning, type SpecFormat } from '../format.js';
 import { withInformativeMarked } from '../html/sections.js';
 import { parserOf, Written } from './blocks.js';
 import { directiveNodes, directiveOf, isInformative, marksNext } from './directives.js';
@@ -30,15 +30,6 @@ const TAGS: Record<string, string | undefined> = {
 
 /** A PEP, and proposals made after its model, start with the headers of an email. */
 const HEADERS = /^(?:[A-Z][\w-]*:.*\n(?:[ \t]+\S.*\n)*){3,}(?=\n|$)/;
-
-function withoutTabs(line: string): string {
-  let added = 0;
-  return line.replace(/\t/g, (_, at: number) => {
-    const width = 8 - ((at + added) % 8);
-    added += width - 1;
-    return ' '.repeat(width);
-  });
-}
 
 const codeBlock = (text: string, line: number): Element =>
   element('pre', [element('code', [textAt(text.trimEnd(), line)])]);
@@ -59,7 +50,7 @@ export const rst: SpecFormat = {
   parse(source, { hasKeyword }) {
     const headers = HEADERS.exec(source)?.[0] ?? '';
     const skipped = headers.split('\n').length - 1;
-    const lines = source.split('\n').map((line) => withoutTabs(line.replace(/[\f\v]/g, ' ').trimEnd()));
+    const lines = source.split('\n').map((line) => expandTabs(line.replace(/[\f\v]/g, ' ').trimEnd()));
     const inline = inlineReader(lines.join('\n'));
     const find = lineFinder(lines);
     const warnings: PageWarning[] = [];

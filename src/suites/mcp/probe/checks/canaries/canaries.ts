@@ -2,10 +2,11 @@ import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { isAbsolute, posix, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { holds } from '../../../../../extract/local-files.js';
 import { fail, passInPart, quoted, skip, type Call, type Check, type Subject } from '../../check.js';
 import { field, type Json, type Reply } from '../../wire/wire.js';
 import { atLeastOne, finalResult, ifAvailable, succeeded } from '../observe.js';
-import { answerOf, holds, pathsIn, startedByProbe, tryToLeave, withMarker } from './marker.js';
+import { answerOf, pathsIn, startedByProbe, tryToLeave, withMarker } from './marker.js';
 import type { Marker, Opening, Trial } from './marker.js';
 
 /** Of folders of resources, and of the texts among one tool's arguments. */

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { isAbsolute, join, parse, relative, resolve } from 'node:path';
+import { isAbsolute, join, parse, resolve } from 'node:path';
+import { holds } from '../../../../../extract/local-files.js';
 import { discard } from '../../../../../files/temporary.js';
 import { skip, type Subject } from '../../check.js';
 import { cleanUps } from '../../wire/process.js';
@@ -45,11 +46,6 @@ export async function withMarker<Result>(work: (marker: Marker) => Promise<Resul
     cleanUps.delete(remove);
     remove();
   }
-}
-
-export function holds(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return !/^\.\.(?:[/\\]|$)/.test(way) && !isAbsolute(way);
 }
 
 /** The real paths that these words name, also after `--option=` and in a list. */
