@@ -250,3 +250,9 @@ test('a folder whose name has a dot spells no extension, and braces do', async (
   expect((await found(local(files, { include: ['v1.0'] }))).unread).toEqual(['spec/v1.0/b.html']);
   expect((await found(local(files, { include: ['*.{md,html}'] }))).rules).toHaveLength(2);
 });
+
+test('a page is taken for an RFC in pre only if its title is in one', async () => {
+  const title = '<span class="h1">Hubs</span>';
+  expect(await textsOf({ 'a.html': `<pre>code</pre>${title}<p>${RULE}</p>` })).toEqual([RULE]);
+  expect(await textsOf({ 'a.html': `<pre>   ${title}\n\n1.  Humming\n\n   ${RULE}</pre>` })).toEqual([RULE]);
+});

@@ -35,7 +35,12 @@ function textOfOldRfc(source: string): string {
   return Array.from(lines, (text = '') => text.replaceAll('\u00a0', ' ')).join('\n');
 }
 
-const isOldRfc = (source: string): boolean => /<pre class=["']newpage|<span class=["']h1["']>/.test(source);
+/** One that has a single page is known by its title. Outside <pre>, that class is any site's way to make large text. */
+function isOldRfc(source: string): boolean {
+  const title = source.search(/<span class=["']h1["']>/);
+  const isInPre = title > 0 && source.lastIndexOf('<pre', title) > source.lastIndexOf('</pre', title);
+  return isInPre || /<pre class=["']newpage/.test(source);
+}
 
 export const html: SpecFormat = {
   async parse(source, keywords) {
