@@ -256,3 +256,18 @@ test('a page is taken for an RFC in pre only if its title is in one', async () =
   expect(await textsOf({ 'a.html': `<pre>code</pre>${title}<p>${RULE}</p>` })).toEqual([RULE]);
   expect(await textsOf({ 'a.html': `<pre>   ${title}\n\n1.  Humming\n\n   ${RULE}</pre>` })).toEqual([RULE]);
 });
+
+const INFORMATIVE = '<p>This section is non-normative.</p><p>It MAY rest.</p>';
+
+test('an informative section ends at a heading of its depth, also at one in a section element', async () => {
+  const section = (tag) => `<section><${tag}>Rules</${tag}><p>${RULE}</p></section>`;
+  expect(await textsOf({ 'a.html': `<h2>Intro</h2>${INFORMATIVE}${section('h2')}` })).toEqual([RULE]);
+  expect(await textsOf({ 'a.bs': `<h2>Intro</h2>\n${INFORMATIVE}\n${section('h2')}` })).toEqual([RULE]);
+  expect(await textsOf({ 'a.html': `<h2>Intro</h2>${INFORMATIVE}${section('h3')}` })).toEqual([]);
+  expect(await textsOf({ 'a.html': `<section><h2>Intro</h2>${INFORMATIVE}${section('h2')}</section>` })).toEqual([]);
+});
+
+test('what has the class normative binds at any depth of an informative section', async () => {
+  const page = `<h2>Intro</h2>${INFORMATIVE}<ul><li>It MAY wait.</li><li class="normative">${RULE}</li></ul>`;
+  expect(await textsOf({ 'a.html': page })).toEqual([RULE]);
+});

@@ -94,7 +94,8 @@ export function nameHeadings(page: HtmlDocument, dialect: Dialect): string | und
 /** Sets aside the sections that the page marks as informative: by a class, in the title, or in a first sentence. */
 export function markInformative(page: HtmlDocument, dialect: Dialect): void {
   const { root, written } = page;
-  const holdsHeading = new Set<ElementContent>();
+  /** The elements that hold a heading or a part that is marked normative, and so cannot be set aside whole. */
+  const mixed = new Set<ElementContent>();
   const said = new Map<Element, boolean>();
   const isW3c =
     dialect !== 'published' || findAll(root, (node) => /^(?:sotd|status)$/.test(idOf(node) ?? '')).length > 0;
@@ -112,8 +113,8 @@ export function markInformative(page: HtmlDocument, dialect: Dialect): void {
     if (node.type !== 'element' || node.properties.dataAside) return false;
     if (isHeading(node)) awaited = node;
     const holds = isHeading(node) || node.children.map(survey).includes(true);
-    if (holds) holdsHeading.add(node);
-    return holds;
+    if (holds) mixed.add(node);
+    return holds || written(node).classes.includes('normative');
   }
   survey(root);
 
@@ -128,7 +129,8 @@ export function markInformative(page: HtmlDocument, dialect: Dialect): void {
   }
 
   let open: { depth: number; informative?: boolean }[] = [];
-  function visit(parent: Element, around: boolean): void {
+  /** `kept` is 1 within a section, whose own heading holds for its subsections whatever their tags. */
+  function visit(parent: Element, around: boolean, kept: number): void {
     parent.children = parent.children.map((node) => {
       if (isBlank(node) || (node.type === 'element' && node.properties.dataAside)) return node;
       const own = node.type === 'element' ? isInformative(node) : undefined;
@@ -138,21 +140,25 @@ export function markInformative(page: HtmlDocument, dialect: Dialect): void {
         open.push({ depth, informative: own ?? open.at(-1)?.informative });
         return node;
       }
+      const isPart = node.type === 'element' && (own !== undefined || isSection(page, node));
+      // Its heading ends those of the same depth that stand before it.
+      const [first] = isPart && open.length > kept ? findAll(node, isHeading) : [];
+      if (first) open = open.filter((one, at) => at < kept || one.depth < Number(first.tagName[1]));
       const informative = own ?? open.at(-1)?.informative ?? around;
       if (node.type !== 'element') return informative ? element('span', [node], { dataAside: 'informative' }) : node;
-      if (informative && !holdsHeading.has(node)) setAside(node, 'informative');
-      else if (own === undefined && !isSection(page, node)) visit(node, around);
+      if (informative && !mixed.has(node)) setAside(node, 'informative');
+      else if (!isPart) visit(node, around, kept);
       else {
         // What the headings within say ends with the element.
         const outer = open;
         open = [];
-        visit(node, informative);
+        visit(node, informative, Number(isSection(page, node)));
         open = outer;
       }
       return node;
     });
   }
-  visit(root, false);
+  visit(root, false, 0);
 }
 
 /** The same for a tree that another format has made, so that a source reads as the HTML published from it does. */
