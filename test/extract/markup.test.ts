@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../helpers/sandbox.js';
 import { extract, textsOf } from './extract.js';
+import { read } from './read-page.js';
 
 const placed = async (pages) =>
   (await extract(pages)).requirements.map(({ line, endLine, anchor, text }) => `${line}-${endLine} #${anchor} ${text}`);
@@ -189,4 +190,9 @@ test.each(['a|', '|'])('gives its own line to a paragraph that repeats the one b
   const box = sandbox({ 'spec.adoc': `|===\n\n${mark} It MUST hum.\n\nIt MUST hum.\n|===\n` });
   const { json } = await box.run('extract', '--spec', 'spec.adoc', '--json');
   expect(json.requirements.map(({ line }) => line)).toEqual([3, 5]);
+});
+
+test('a role of any name keeps its words', async () => {
+  const { tree } = await read('spec.rst', 'A :constructor:`hub` MUST hum.');
+  expect(tree.children[0].children[1]).toMatchObject({ tagName: 'em', children: [{ value: 'hub' }] });
 });

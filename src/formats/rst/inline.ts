@@ -16,13 +16,9 @@ const nameOf = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ')
 
 const CODE_ROLES =
   /^(?:\w+:.+|code|literal|math|samp|file|kbd|command|program|option|envvar|regexp|token|keyword|mimetype|mailheader|class|func|meth|mod|attr|data|exc|obj|const|type)$/;
-const TAGS: Record<string, string | undefined> = {
-  strong: 'strong',
-  sub: 'sub',
-  subscript: 'sub',
-  sup: 'sup',
-  superscript: 'sup',
-};
+const TAGS = new Map(
+  Object.entries({ strong: 'strong', sub: 'sub', subscript: 'sub', sup: 'sup', superscript: 'sup' }),
+);
 const SUBSTITUTION = /^ *\.\. +\|([^|\n]+)\| +([\w-]+) ?::(.*(?:\n +(?!\.\. |:)\S.*)*)/gm;
 const TARGET = /^ *\.\. +_`?([^`\n]{1,200}?)`?:(?: +(\S+)|\n {1,40}(\w+:\S+))?$/gm;
 const LABELLED_TITLE =
@@ -98,7 +94,7 @@ export function inlineReader(source: string): InlineReader {
       return [element('a', children, { href: targets.has(nameOf(target)) ? `#${idOf(target)}` : undefined })];
     }
     if (CODE_ROLES.test(kind)) return [element('code', [textAt(label ?? target.replace(/^~.*\.|^[~!]/, ''), line)])];
-    return [element(TAGS[kind] ?? 'em', [textAt(label ?? target, line)])];
+    return [element(TAGS.get(kind) ?? 'em', [textAt(label ?? target, line)])];
   }
 
   function link({ label, target, isAlias, isEmbeded }: RstHyperlinkRef, line: number): ElementContent {
