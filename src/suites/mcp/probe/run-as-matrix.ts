@@ -7,23 +7,16 @@ import type { PublishedMatrix, PublishedRow } from '../../../report/compare/matr
 import { PRESETS } from '../presets.js';
 import { CHECKS } from './checks/index.js';
 import { observe } from './grade-run.js';
-import { checksLacking } from './saved-run.js';
+import { checksLacking, oneRun } from './saved-run.js';
 import { cites, sentencesOf, type Sentence } from './sentences.js';
 import { REVISIONS, type Revision } from './session.js';
-import { PROBE, PROBE_OUTCOMES, referenceOf } from './stored.js';
+import { PROBE, referenceOf } from './stored.js';
 import { field } from './wire/wire.js';
 
-const oneRun = v.object({
-  version: v.literal(1),
-  title: v.optional(v.string()),
-  revision: v.optional(v.picklist(REVISIONS)),
-  asked: v.optional(v.string()),
-  obstacle: v.optional(v.string()),
-  checks: v.array(v.object({ name: v.string(), outcome: v.picklist(PROBE_OUTCOMES), message: v.optional(v.string()) })),
-});
-const severalRuns = v.object({ version: v.literal(1), runs: v.array(oneRun) });
-const savedRun = v.lazy((value) => (field(value, 'runs') === undefined ? oneRun : severalRuns));
-type Run = v.InferOutput<typeof oneRun>;
+const knownRun = v.object({ ...oneRun.entries, revision: v.optional(v.picklist(REVISIONS)) });
+const severalRuns = v.object({ version: v.literal(1), runs: v.array(knownRun) });
+const savedRun = v.lazy((value) => (field(value, 'runs') === undefined ? knownRun : severalRuns));
+type Run = v.InferOutput<typeof knownRun>;
 type Result = Run['checks'][number];
 
 function rowOf(sentence: Sentence, results: Map<string, Result>): PublishedRow {

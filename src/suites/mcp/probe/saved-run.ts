@@ -19,8 +19,9 @@ import { field } from './wire/wire.js';
 
 const SIGN = new RegExp(`^\\s*\\{[^[]*"runner":\\s*"${PROBE_RUNNER}"`);
 
-const oneRun = v.object({
+export const oneRun = v.object({
   version: v.literal(1),
+  title: v.optional(v.string()),
   revision: v.optional(v.string()),
   asked: v.optional(v.string()),
   obstacle: v.optional(v.string()),

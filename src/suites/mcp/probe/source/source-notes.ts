@@ -1,5 +1,8 @@
 import { lstatSync, statSync } from 'node:fs';
 import { dirname, join, posix, resolve } from 'node:path';
+import { lintSource } from '@secretlint/core';
+import { secretLintProfiler } from '@secretlint/profiler';
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { globSync } from 'tinyglobby';
 import { gitText } from '../../../../files/git.js';
 import { gitIgnores } from '../../../../files/gitignore.js';
@@ -10,7 +13,6 @@ import { LANGUAGES } from '../../../../tests/languages/index.js';
 import type { Note } from '../notes.js';
 import { codeNotes, readOutline } from './code-notes.js';
 import type { Outline } from './outline.js';
-import { secretNotes } from './secrets.js';
 
 const MAX_BYTES = 1_000_000;
 const OTHERS = ['node_modules', '.git', '.venv', 'venv', 'site-packages', '__pycache__', 'vendor'];
@@ -43,6 +45,33 @@ const isTest = (file: string): boolean =>
   LANGUAGES.some(
     ({ grammars, usualPlaces }) => Object.hasOwn(grammars, posix.extname(file)) && usualPlaces?.test(file),
   );
+
+// It keeps a mark for each rule and file, and searches them all for each new one.
+secretLintProfiler.mark = (): void => undefined;
+
+/** A login in a URL is, in source and docs, nearly always an example or that of a local database. */
+const NOISY = /-(?:basicauth|database-connection-string)$/;
+const config = { rules: rules.filter(({ meta }) => !NOISY.test(meta.id)).map((rule) => ({ id: rule.meta.id, rule })) };
+
+const isPlaceholder = (text: string): boolean =>
+  !text.includes('PRIVATE KEY') && /(.)\1{7}|your|example|placeholder|1234567|\$\{|<\w/i.test(text);
+
+/** The library's own messages quote the secret, so a note takes only the name of its rule. */
+async function secretNotes(file: string, content: string): Promise<Note[]> {
+  const { messages } = await lintSource({
+    source: { filePath: file, ext: posix.extname(file), content, contentType: 'text' },
+    options: { config, maskSecrets: true, noPhysicFilePath: true },
+  });
+  return messages
+    .filter(({ range }) => !isPlaceholder(content.slice(...range)))
+    .map(({ ruleId, loc }) => ({
+      rule: 'source-secret',
+      file,
+      line: loc.start.line,
+      message: `This looks like a secret, by secretlint's rule "${ruleId.replace(/^.*secretlint-rule-/, '')}".`,
+      remedy: 'Revoke it, since the history keeps it, and read the new one from the environment.',
+    }));
+}
 
 /** The folder and those above it in its repository, whose README and licence hold for it too. */
 function foldersAround(folder: string): string[] {
