@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { COMPILED_SUFFIX } from '../src/files/built-code.js';
 import { CACHE_FOLDER } from '../src/files/cache.js';
 import { sha256 } from '../src/files/hash.js';
 import { packageFile } from '../src/files/package.js';
@@ -50,6 +51,7 @@ async function build(id: string): Promise<void> {
     mkdirSync(out);
     await buildInto(out, scratch);
     writeFileSync(join(out, 'build-id'), id);
+    (await import('./build/compiled-code.js')).storeCompiledCode(scratch);
     if (existsSync(dist)) renameSync(dist, join(scratch, 'old'));
     renameSync(out, dist);
   } finally {
@@ -58,5 +60,6 @@ async function build(id: string): Promise<void> {
 }
 
 const id = sourceHash();
-const idFile = join(dist, 'build-id');
-if (process.argv.includes('--force') || !existsSync(idFile) || readFileSync(idFile, 'utf8') !== id) await build(id);
+const isForThisNode = existsSync(join(dist, `bin/main.cjs${COMPILED_SUFFIX}`));
+if (process.argv.includes('--force') || !isForThisNode || readFileSync(join(dist, 'build-id'), 'utf8') !== id)
+  await build(id);

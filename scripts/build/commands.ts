@@ -7,6 +7,16 @@ import { bundle, rstParserAlone } from './bundle.js';
 
 const COMMANDS = ['spec-matrix', 'extract-requirements'];
 
+async function writeCommands(dir: string): Promise<void> {
+  for (const name of COMMANDS) {
+    const file = join(dir, `${name}.cjs`);
+    const footer = `launch(require('node:path').dirname(__dirname), '${name}');`;
+    const output = { file, banner: '#!/usr/bin/env node', footer };
+    await bundle({ input: packageFile('src/cli/launch.ts'), output });
+    chmodSync(file, 0o755);
+  }
+}
+
 /** The library is an ES module, which passes on what its bundle exports. */
 function writeLibraryEntry(out: string): void {
   const names = Object.keys(createRequire(import.meta.url)(join(out, 'bin', 'library.cjs')) as object);
@@ -33,10 +43,7 @@ export async function bundleCommands(out: string): Promise<string[]> {
   const dir = join(out, 'bin');
   const modules = await bundle({
     cwd: packageFile(),
-    input: {
-      ...Object.fromEntries(COMMANDS.map((name) => [name, `scripts/${name}.ts`])),
-      library: 'src/index.ts',
-    },
+    input: { main: 'src/cli/main.ts', library: 'src/index.ts' },
     // A CommonJS module would run as soon as the chunk that imports it loads.
     resolve: { alias: { json5: 'json5/dist/index.mjs' } },
     plugins: [rstParserAlone, { name: 'require-on-first-use', renderChunk: requireOnFirstUse }],
@@ -55,7 +62,7 @@ export async function bundleCommands(out: string): Promise<string[]> {
       minify: !process.env.SPEC_MATRIX_DEBUG && { mangle: { keepNames: { class: true, function: false } } },
     },
   });
-  for (const name of COMMANDS) chmodSync(join(dir, `${name}.cjs`), 0o755);
+  await writeCommands(dir);
   writeLibraryEntry(out);
   return modules;
 }

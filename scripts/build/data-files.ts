@@ -56,7 +56,9 @@ async function copyGrammars(out: string): Promise<string[]> {
   const [runtime, copy] = [installedRuntime(), join(out, BUILT_RUNTIME)];
   // Its `import()` calls become `require`, which spares Node its loader of ES modules. It uses `eval`, so names stay.
   const output = { file: copy, minify: { mangle: false }, comments: false };
-  await bundle({ input: runtime, output, checks: { eval: false, pluginTimings: false } });
+  // It makes an object for each node, and V8 assigns the fields of a class several times faster than it defines them.
+  const transform = { target: 'es2021', assumptions: { setPublicClassFields: true } };
+  await bundle({ input: runtime, output, transform, checks: { eval: false, pluginTimings: false } });
   writeAtomically(join(dirname(copy), 'tree-sitter.wasm'), readFileSync(join(dirname(runtime), 'tree-sitter.wasm')));
   const names = [
     ...new Set(LANGUAGES.flatMap(({ grammars }) => Object.values(grammars).flatMap((name) => name ?? []))),

@@ -18,7 +18,7 @@ function withoutBuildPaths(code: string, scratch: string): string {
   );
 }
 
-/** Writes `site/renderer.cjs` and its chunks: the pages of `site/` and Astro's runtime. Returns the inlined files. */
+/** Writes `site/renderer.cjs`: the pages of `site/` and Astro's runtime. Returns the inlined files. */
 export async function compileRenderer(out: string, scratch: string): Promise<string[]> {
   process.env.ASTRO_TELEMETRY_DISABLED = '1';
   // The key of server islands, which the site has none of. Unset, it is random and no two builds are alike.
@@ -35,9 +35,9 @@ export async function compileRenderer(out: string, scratch: string): Promise<str
     input: join(outDir, 'server', 'entry.mjs'),
     plugins: [{ name: 'without-build-paths', transform: (code) => withoutBuildPaths(code, scratch) }],
     output: {
-      dir: join(out, 'site'),
-      entryFileNames: 'renderer.cjs',
-      chunkFileNames: 'chunks/[name].cjs',
+      // One file, since a call from chunk to chunk goes through a getter.
+      file: join(out, 'site', 'renderer.cjs'),
+      codeSplitting: false,
       minify: !process.env.SPEC_MATRIX_DEBUG,
       comments: false,
     },

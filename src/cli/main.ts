@@ -39,25 +39,6 @@ function writerTo(descriptor: 1 | 2): (text: string) => void {
   return (text) => void process[STREAMS[descriptor]].write(text);
 }
 
-/** V8 complains of a flag that it does not know, so each is set only on versions that were tried. */
-async function tuneEngine(): Promise<void> {
-  const version = parseInt(process.versions.v8);
-  if (version > 13) return;
-  // Once a flag is set, V8 refuses the compiled code that Node ships of its own modules. These large ones are needed.
-  if (process.argv[2] === 'site') await new Response(crypto.randomUUID()).text();
-  else await import('node:crypto');
-  const { setFlagsFromString } = await import('node:v8');
-  // Otherwise the heap may grow to four times what is in use before it is collected.
-  setFlagsFromString('--heap-growing-percent=50');
-  // A run calls few of a grammar's functions, and those of tree-sitter's runtime at once and often.
-  setFlagsFromString('--wasm-lazy-validation');
-  setFlagsFromString('--wasm-tiering-budget=100000');
-  if (version !== 11) return;
-  // In a run of a second or two, Node 20 gains more from many functions optimised soon than from a few optimised well.
-  setFlagsFromString('--no-turbo-inlining');
-  setFlagsFromString('--interrupt-budget=150000');
-}
-
 export function main(executable: Executable): void {
   const { env } = process;
   const capable = isTerminal(1) && env.TERM !== 'dumb';
@@ -69,7 +50,7 @@ export function main(executable: Executable): void {
     colour: env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : capable && !env.NO_COLOR,
     terminal: capable && isTerminal(0) && isTerminal(2) ? { input: process.stdin, output: process.stderr } : undefined,
   };
-  void runProgram(executable, process.argv.slice(2), io, tuneEngine).then((status) => {
+  void runProgram(executable, process.argv.slice(2), io).then((status) => {
     process.exitCode = status;
   });
 }

@@ -52,7 +52,10 @@ function examplesOf(words: string, { examples }: CommandDefinition): string {
 
 function declare(command: Command, definition: CommandDefinition, action: () => Promise<void>): void {
   const words = [command.parent?.name(), command.name()].filter(Boolean).join(' ');
-  command.description(definition.summary).addHelpText('after', examplesOf(words, definition)).action(action);
+  command
+    .description(definition.summary)
+    .addHelpText('after', () => examplesOf(words, definition))
+    .action(action);
   command.showHelpAfterError(`Run \`${words} --help\` for its options and examples.`);
   if (definition.arguments) command.arguments(definition.arguments);
   if (definition.usage) command.usage(`[options] ${definition.usage}`);
@@ -86,13 +89,8 @@ function refuseOthersOptions(command: Command): void {
   });
 }
 
-/** Runs one command line, and never throws. `onLoaded` runs between the loading of the command and its start. */
-export async function runProgram(
-  executable: Executable,
-  argv: string[],
-  io: Io,
-  onLoaded?: () => Promise<void>,
-): Promise<ExitStatus> {
+/** Runs one command line, and never throws. */
+export async function runProgram(executable: Executable, argv: string[], io: Io): Promise<ExitStatus> {
   let status: ExitStatus = EXIT.clean;
   const helpWidth = (): number => io.terminal?.output.columns || 100;
   const program = new Command(executable)
@@ -113,7 +111,6 @@ export async function runProgram(
     const given = command.optsWithGlobals<Options<Name> & FormatFlags>();
     const { format, json } = settleFormat(given);
     const { run } = await TABLE[name].load();
-    await onLoaded?.();
     const isProse = format === 'text' || format === 'markdown';
     const options = { ...given, format, json };
     status = await run(io.env.GITHUB_ACTIONS && isProse ? forLog(io) : io, options, command.args);

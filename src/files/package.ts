@@ -5,9 +5,11 @@ import { findUpward } from './paths.js';
 
 const here = fileURLToPath(import.meta.url);
 
+const root = findUpward(dirname(here), 'package.json') ?? dirname(here);
+
 /** A file of the spec-matrix package itself, whether this code runs from `src/` or from `dist/`. */
 export function packageFile(...parts: string[]): string {
-  return join(findUpward(dirname(here), 'package.json') ?? dirname(here), ...parts);
+  return join(root, ...parts);
 }
 
 export function packageVersion(): string {

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
+import { requireBuilt } from '../files/built-code.js';
 import { builtFile } from '../files/package.js';
 
 const PACKAGE = '@vscode/tree-sitter-wasm';
@@ -22,8 +23,10 @@ export function installedGrammar(grammar: string): string {
   return modules.resolve(`${folder}/tree-sitter-${grammar}.wasm`);
 }
 
-export const loadRuntime = (): typeof TreeSitter =>
-  modules(builtFile(BUILT_RUNTIME) ?? installedRuntime()) as typeof TreeSitter;
+export function loadRuntime(): typeof TreeSitter {
+  const dist = builtFile('');
+  return (dist ? requireBuilt(dist, BUILT_RUNTIME) : modules(installedRuntime())) as typeof TreeSitter;
+}
 
 export async function readGrammar(grammar: string): Promise<Uint8Array> {
   const compressed = builtFile(builtGrammar(grammar));

@@ -33,16 +33,24 @@ const parsers = new Map<string, Promise<TreeSitter.Parser>>();
 async function startRuntime(): Promise<typeof TreeSitter> {
   const treeSitter = loadRuntime();
   await treeSitter.Parser.init();
-  // V8's optimiser can spend seconds and gigabytes on a grammar, and holds the process at exit until it is done.
-  // The small runtime gains much from it, so the flags are set only now, between the two.
-  setFlagsFromString('--no-wasm-tier-up');
-  setFlagsFromString('--no-wasm-dynamic-tiering');
   return treeSitter;
 }
 
+/**
+ * V8's optimiser can spend seconds and gigabytes on a grammar, and holds the process at exit until it is done. With the
+ * first flag it takes only code that is hot, and with the second none of a module that loads meanwhile.
+ */
 async function startParser(grammar: string): Promise<TreeSitter.Parser> {
   const { Parser, Language } = await (runtime ??= startRuntime());
-  return new Parser().setLanguage(await Language.load(await readGrammar(grammar)));
+  const bytes = await readGrammar(grammar);
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
+  try {
+    return new Parser().setLanguage(await Language.load(bytes));
+  } finally {
+    // Under other flags than those of its making, V8 refuses compiled code.
+    setFlagsFromString('--wasm-dynamic-tiering');
+  }
 }
 
 export async function inTree<Found>(

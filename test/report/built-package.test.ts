@@ -22,7 +22,7 @@ test('the built command writes the same matrix as the source', async () => {
 });
 
 test('no built file holds the path of the build', () => {
-  const files = globSync('**/*.{cjs,js,ts,json,txt}', { cwd: packageFile('dist') });
+  const files = globSync('**/*.{cjs,js,ts,json,txt,bin}', { cwd: packageFile('dist') });
   const root = `${packageFile().replaceAll('\\', '/')}/`;
   const path = new RegExp(`(?<![\\w.-])${root.replace(/\W/g, '\\$&')}`);
   expect(files).toContain('site/renderer.cjs');

@@ -1,7 +1,7 @@
-import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { blockText } from '../../changes/referent.js';
 import { narrowMatrix } from '../../check/narrow.js';
+import { requireBuilt } from '../../files/built-code.js';
 import { packageFile } from '../../files/package.js';
 import { relativePath } from '../../files/paths.js';
 import { readText } from '../../files/read.js';
@@ -30,7 +30,7 @@ async function loadTemplate(path: string | undefined): Promise<Template> {
   const built = !import.meta.url.endsWith('.ts');
   if (path === undefined && built) {
     const { default: runtime } = await import('handlebars/runtime.js');
-    return runtime.template(createRequire(import.meta.url)(packageFile('dist', PRECOMPILED_TEMPLATE)) as object);
+    return runtime.template(requireBuilt(packageFile('dist'), PRECOMPILED_TEMPLATE) as object);
   }
   const file = path ?? packageFile(BUILT_IN_TEMPLATE);
   const { compileTemplate } = await import('./compile-template.js');
