@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { sha256 } from '../files/hash.js';
 import { builtFile } from '../files/package.js';
 import { normaliseLineEnds } from '../files/read.js';
+import { sortedKeys } from '../model/collections.js';
 import type { Digest, RequirementsFile, Unclosed } from '../model/requirement.js';
 import type { Spec } from '../project/project.js';
 import type { PageText } from './extract-pages.js';
@@ -21,7 +22,7 @@ function withSortedKeys(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(withSortedKeys);
   const sorted: Record<string, unknown> = {};
-  for (const key of Object.keys(value).sort()) sorted[key] = withSortedKeys((value as typeof sorted)[key]);
+  sortedKeys(value).forEach((key) => (sorted[key] = withSortedKeys((value as typeof sorted)[key])));
   return sorted;
 }
 

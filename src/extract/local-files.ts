@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { gitIgnores } from '../files/gitignore.js';
 import { checkSize } from '../files/limits.js';
-import { findUpward, relativePath } from '../files/paths.js';
+import { findUpward, holds, relativePath } from '../files/paths.js';
+import { hasPageExtension } from '../formats/index.js';
 import { isOwnFile } from '../project/layout.js';
 import { NEVER_ENTERED } from '../project/pages.js';
 import type { SpecFile } from '../project/spec-files.js';
@@ -22,16 +23,15 @@ function attempt<Value>(get: () => Value): Value | undefined {
   }
 }
 
-/** Whether an absolute path is the folder, or lies in it. */
-export const holds = (folder: string, path: string): boolean => (path + sep).startsWith(join(folder, sep));
-
 function onDisk(path: string, file: string, stats: Stats | undefined, barrier?: 'link'): SpecFile {
   const load = (): Buffer => {
     checkSize(stats?.size ?? 0, 'file', file);
     return readFileSync(path);
   };
   // A link that leads nowhere has no text, and reading a pipe would hang.
-  return { file, barrier, read: () => (stats?.isFile() ? attempt(load) : Buffer.alloc(0)) };
+  const read = (): Buffer | undefined => (stats?.isFile() ? attempt(load) : Buffer.alloc(0));
+  let kept: Buffer | undefined;
+  return { file, barrier, read: hasPageExtension(file) ? () => (kept ??= read()) : read };
 }
 
 /** Git leaves an empty folder for a submodule that is not checked out. */

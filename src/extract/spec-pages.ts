@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, posix, resolve } from 'node:path';
 import { locate } from '../files/json5-tree.js';
+import { checkSize } from '../files/limits.js';
 import { namesIn } from '../files/paths.js';
-import { readText, readTextIfExists } from '../files/read.js';
+import { decodeText, readText, readTextIfExists } from '../files/read.js';
 import { explainSystemError } from '../files/system-error.js';
 import { InputError } from '../model/input-error.js';
 import { didYouMean } from '../model/phrases.js';
@@ -50,12 +51,19 @@ export function originOf(spec: Spec, lock: Lock | undefined): Omit<SpecSource, '
 const readFile = (root: string, folder: string, file: string): string =>
   readText(resolve(root, folder, file), posix.join(folder, file), 'page');
 
-function readPages(root: string, folder: string, files: string[], { exclude }: Spec): PageText[] {
+/** The bytes of a page that were read to tell what it is are not read again. */
+function readPages(root: string, folder: string, files: SpecFile[], { exclude }: Spec): PageText[] {
   const readIncluded = (file: string): string | undefined => {
     const path = isBinaryName(file) ? undefined : includedPath(resolve(root, folder), file);
     return path && readText(path, posix.join(folder, file), 'page');
   };
-  const pages = files.map((file) => ({ file, text: readFile(root, folder, file) }));
+  const pages = files.map(({ file, read }) => {
+    const bytes = read();
+    if (!bytes?.length) return { file, text: readFile(root, folder, file) };
+    const shown = posix.join(folder, file);
+    checkSize(bytes.length, 'page', shown);
+    return { file, text: decodeText(bytes, shown) };
+  });
   return withIncluded(pages, readIncluded, exclude);
 }
 
@@ -67,16 +75,20 @@ export function readSpecPages(root: string, spec: Spec): SpecPages {
   try {
     if (!statSync(path).isDirectory()) {
       const folder = posix.dirname(location);
-      return { folder, pages: readPages(root, folder, [basename(path)], spec), otherFiles: () => [] };
+      return {
+        folder,
+        pages: readPages(root, folder, [{ file: basename(path), read: () => undefined }], spec),
+        otherFiles: () => [],
+      };
     }
     files = localFiles(path);
   } catch (error) {
     throw error instanceof InputError ? error : explainSystemError(error, 'read', location);
   }
-  const names = (some: SpecFile[]): string[] => some.map(({ file }) => file);
-  checkIncludes(spec, names(files), `"${location}"`);
+  const names = files.map(({ file }) => file);
+  checkIncludes(spec, names, `"${location}"`);
   const { pages, rest } = sortFiles(files, spec, countKeywords);
-  const texts = readPages(root, location, names(pages), spec);
+  const texts = readPages(root, location, pages, spec);
   const isRead = new Set(texts.map(({ file }) => file));
   const isSelected = selectionFilter(spec);
   const otherFiles = (withExcluded = false): OtherFile[] => {

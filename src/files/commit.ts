@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { InputError } from '../model/input-error.js';
 import { readBytesIfExists } from './read.js';
 import { ageOf, discard, sweep, temporaryIn } from './temporary.js';
-import { pause, writeFiles, type FileChange } from './write.js';
+import { pause, removeEmptyFolders, writeFiles, type FileChange } from './write.js';
 
 /** No turn takes this long, so the number in an older mark now belongs to some other process. */
 const LONGEST_TURN_MILLISECONDS = 30_000;
@@ -35,7 +35,7 @@ export function withLock(folder: string, work: () => void): void {
   try {
     work();
   } finally {
-    discard(mark);
+    removeEmptyFolders(mark, dirname(mark));
   }
 }
 

@@ -38,7 +38,7 @@ const STRING_OR_COMMENT = /("[^"\\]*(?:\\[^][^"\\]*)*"|'[^'\\]*(?:\\[^][^'\\]*)*
 
 function parseJson5(text: string): ValueNode {
   try {
-    return parsePlainJson5(text) ?? parse(text, { mode: 'json5' }).body;
+    return parse(text, { mode: 'json5' }).body;
   } catch (error) {
     if (!isStackOverflow(error)) throw error;
     // The parser also recurses for each comment in a row, as where thousands of entries are commented out.
@@ -61,12 +61,15 @@ function parseBody(text: string, file: string): ValueNode {
 function checkDepth(value: ValueNode, depth: number, file: string): void {
   if (value.type !== 'Object' && value.type !== 'Array') return;
   if (depth > MAX_NESTING) throw tooDeep({ file, line: value.loc.start.line });
-  for (const child of value.type === 'Object' ? value.members : value.elements)
-    checkDepth(child.value, depth + 1, file);
+  (value.type === 'Object' ? value.members : value.elements).forEach((child) =>
+    checkDepth(child.value, depth + 1, file),
+  );
 }
 
 /** The syntax tree of a JSON5 file: it has positions, and keeps duplicate keys. */
 export function parseTree(text: string, file: string): ValueNode {
+  const plain = parsePlainJson5(withoutLoneCr(text));
+  if (plain) return plain;
   const body = parseBody(text, file);
   checkDepth(body, 1, file);
   return body;

@@ -14,6 +14,9 @@ export function findUpward(start: string, name: string): string | undefined {
   }
 }
 
+/** Whether an absolute path is the folder, or lies in it. */
+export const holds = (folder: string, path: string): boolean => (path + sep).startsWith(join(folder, sep));
+
 export function isFile(path: string): boolean {
   try {
     return statSync(path).isFile();

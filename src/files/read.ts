@@ -69,8 +69,9 @@ export function decodeText(bytes: Buffer, file: string): string {
   return text;
 }
 
-/** `file` is the name that messages use. */
-export function readBytes(path: string, file = path): Buffer {
+/** `file` is the name that messages use. A file that is too large for its `kind` is refused unread. */
+export function readBytes(path: string, file = path, kind?: FileKind): Buffer {
+  if (kind) checkSize(sizeOf(path, file), kind, file);
   try {
     return readFileSync(path);
   } catch (error) {
@@ -98,10 +99,8 @@ export function sizeOf(path: string, file: string): number {
   }
 }
 
-/** A file that is too large for its `kind` is refused unread. */
 export function readText(path: string, file = path, kind?: FileKind): string {
-  if (kind) checkSize(sizeOf(path, file), kind, file);
-  return decodeText(readBytes(path, file), file);
+  return decodeText(readBytes(path, file, kind), file);
 }
 
 export function readTextIfExists(path: string, file = path): string | undefined {

@@ -74,19 +74,15 @@ export const FORMATS: FormatEntry[] = [
   },
 ];
 
-function extensionOf(file: string): string {
-  const extension = file.slice(file.lastIndexOf('.')).toLowerCase();
-  return FORMATS.some(({ extensions }) => extensions.includes(extension)) ? extension : '';
-}
-
-export const hasPageExtension = (file: string): boolean => extensionOf(file) !== '';
-
-export const withoutPageExtension = (file: string): string => file.slice(0, file.length - extensionOf(file).length);
-
 export function formatEntryOf(file: string): FormatEntry | undefined {
-  const extension = extensionOf(file);
+  const extension = file.slice(file.lastIndexOf('.')).toLowerCase();
   return FORMATS.find(({ extensions }) => extensions.includes(extension));
 }
+
+export const hasPageExtension = (file: string): boolean => formatEntryOf(file) !== undefined;
+
+export const withoutPageExtension = (file: string): string =>
+  hasPageExtension(file) ? file.slice(0, file.lastIndexOf('.')) : file;
 
 export const formatOf = (file: string): Promise<SpecFormat> | undefined => formatEntryOf(file)?.load();
 

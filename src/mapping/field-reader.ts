@@ -90,17 +90,16 @@ export function fieldReader(object: ObjectNode, place: Place, names: string[], f
       const items = value.type === 'Array' ? value.elements.map((element) => element.value) : [value];
       if (items.length === 0)
         return faultAt(value, `has an empty list of "${name}"`, 'Fill it in, or remove the field.');
-      return items.flatMap((item) => {
-        if (item.type === 'String' && item.value.length > MAX_PATTERN) {
+      const written: Written[] = [];
+      for (const item of items) {
+        if (item.type === 'String' && item.value.length > MAX_PATTERN)
           faultAt(item, `has a value in "${name}" of more than ${MAX_PATTERN} characters`, 'Shorten it.');
-          return [];
-        }
-        if (item.type === 'String' && item.value.trim() !== '') {
-          return { text: item.value.trim(), place: placeOf(place.file, item) };
-        }
-        faultAt(item, `has a value in "${name}" that is empty or not text`, 'Write each value in quotation marks.');
-        return [];
-      });
+        else if (item.type === 'String' && item.value.trim() !== '')
+          written.push({ text: item.value.trim(), place: placeOf(place.file, item) });
+        else
+          faultAt(item, `has a value in "${name}" that is empty or not text`, 'Write each value in quotation marks.');
+      }
+      return written;
     },
   };
 }

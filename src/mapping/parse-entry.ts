@@ -136,7 +136,8 @@ export function parseEntry(member: MemberNode, file: string): { entry: Entry; fa
   const reader = fieldReader(member.value, place, ENTRY_FIELDS);
   // A misspelt field is also a missing one, and the misspelling is the better hint.
   const misspelt = reader.faults.length > 0;
-  const entry: Entry = { id, place, ...parseClaim(reader), sameAs: reader.text('sameAs') };
+  const { status, tests, reason, note, issue, except } = parseClaim(reader);
+  const entry: Entry = { id, place, status, tests, reason, note, issue, except, sameAs: reader.text('sameAs') };
 
   if (reader.has('reviewedFor'))
     entry.reviewedFor = reader.list('reviewedFor', { single: true })?.map(({ text }) => text);

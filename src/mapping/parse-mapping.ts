@@ -1,7 +1,8 @@
 import type { MemberNode, Node, ValueNode } from '@humanwhocodes/momoa';
 import { laterVersion } from '../files/data-file.js';
-import { keyOf, parseTree } from '../files/json5-tree.js';
+import { keyOf, parseTree, withoutLoneCr } from '../files/json5-tree.js';
 import { checkParts } from '../files/limits.js';
+import { parsePlainJson5 } from '../files/plain-json5.js';
 import type { Candidate, Mapping } from '../model/entry.js';
 import type { Finding } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
@@ -20,9 +21,7 @@ function refusal(file: string, node: Node, message: string, remedy: string): Inp
 }
 
 /** The file's own fields. A fault here could hide every entry, so it stops the run. */
-function membersOf(text: string, file: string): MemberNode[] {
-  checkParts(text, 'mapping file', file);
-  const tree = parseTree(text, file);
+function membersOf(tree: ValueNode, file: string): MemberNode[] {
   if (tree.type !== 'Object') {
     throw refusal(file, tree, 'A mapping is an object.', 'Write it as { version: 1, requirements: { … } }.');
   }
@@ -62,17 +61,21 @@ export function parseCandidate(node: ValueNode, file: string): { candidate?: Can
 export function parseMapping(sources: { file: string; text: string }[]): ParsedMapping {
   const mapping: ParsedMapping = { files: sources.map(({ file }) => file), rules: [], entries: [], findings: [] };
   for (const { file, text } of sources) {
-    for (const field of membersOf(text, file)) {
+    checkParts(text, 'mapping file', file);
+    const streamed: ReturnType<typeof parseEntry>[] = [];
+    const take = (member: MemberNode): void => void streamed.push(parseEntry(member, file));
+    const plain = parsePlainJson5(withoutLoneCr(text), { field: 'requirements', take });
+    for (const field of membersOf(plain ?? parseTree(text, file), file)) {
       const { value } = field;
       if (keyOf(field) === 'requirements') {
         if (value.type !== 'Object') {
           throw refusal(file, value, '"requirements" is not an object.', `Write it as { 'id': { … } }.`);
         }
-        for (const member of value.members) {
-          const { entry, faults } = parseEntry(member, file);
+        const entries = plain ? streamed.splice(0) : value.members.map((member) => parseEntry(member, file));
+        entries.forEach(({ entry, faults }) => {
           mapping.entries.push(entry);
-          for (const fault of faults) mapping.findings.push(invalidEntry(fault, entry.id));
-        }
+          faults.forEach((fault) => mapping.findings.push(invalidEntry(fault, entry.id)));
+        });
       } else if (keyOf(field) === 'rules') {
         if (value.type !== 'Array') throw refusal(file, value, '"rules" is not a list.', 'Write it as [{ … }].');
         for (const element of value.elements) {

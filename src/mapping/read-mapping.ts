@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { cached } from '../files/cache.js';
 import { sha256 } from '../files/hash.js';
-import { readText } from '../files/read.js';
+import { decodeText, readBytes } from '../files/read.js';
 import { explainSystemError } from '../files/system-error.js';
 import { compareText } from '../model/collections.js';
 import { InputError } from '../model/input-error.js';
@@ -101,13 +101,13 @@ export function mappingFiles({ root, specs }: Project, { name }: Spec): string[]
 }
 
 export function readMapping(project: Project, spec: Spec): Promise<ParsedMapping> {
-  const sources = mappingFiles(project, spec).map((file) => ({
+  const files = mappingFiles(project, spec).map((file) => ({
     file,
-    text: readText(join(project.root, file), file, 'mapping file'),
+    bytes: readBytes(join(project.root, file), file, 'mapping file'),
   }));
-  const key = sources.map(({ file, text }) => `${sha256(text)} ${file}`).join('\n');
+  const key = files.map(({ file, bytes }) => `${sha256(bytes)} ${file}`).join('\n');
   return cached(project.cache, `mapping-${spec.name}`, key, async () => {
     const { parseMapping } = await import('./parse-mapping.js');
-    return parseMapping(sources);
+    return parseMapping(files.map(({ file, bytes }) => ({ file, text: decodeText(bytes, file) })));
   });
 }

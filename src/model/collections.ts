@@ -3,6 +3,16 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+let lastKeys: [own: string[], sorted: string[]] = [[], []];
+
+/** The items of a long list mostly have the same keys, which are then sorted once. */
+export function sortedKeys(value: object): readonly string[] {
+  const keys = Object.keys(value);
+  const isSame = keys.length === lastKeys[0].length && keys.every((key, at) => key === lastKeys[0][at]);
+  if (!isSame) lastKeys = [keys, keys.toSorted()];
+  return lastKeys[1];
+}
+
 export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
   const group = groups.get(key);
   if (group) group.push(item);
@@ -12,7 +22,8 @@ export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item)
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
-  for (const item of items) addTo(groups, keyOf(item), item);
+  // Until it is optimised, `for … of` is several times slower.
+  (Array.isArray(items) ? (items as Item[]) : [...items]).forEach((item) => addTo(groups, keyOf(item), item));
   return groups;
 }
 
@@ -29,8 +40,15 @@ export function cache<Key, Value>(): (key: Key, compute: () => Value) => Value {
   return (key, compute) => known.get(key) ?? (known.set(key, compute()).get(key) as Value);
 }
 
+/** The items by a key. Of several with one key, the last stays. */
+export function indexBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item> {
+  const index = new Map<Key, Item>();
+  items.forEach((item) => index.set(keyOf(item), item));
+  return index;
+}
+
 /** `compute`, which then runs once for each key. */
 export function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = cache<Key, Value>();
-  return (key) => known(key, () => compute(key));
+  const known = new Map<Key, Value>();
+  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as Value);
 }

@@ -109,3 +109,17 @@ describe('a mapping file', () => {
     expect(() => parse(text)).toThrow(expect.objectContaining(error));
   });
 });
+
+it('reads the usual syntax entry by entry, with the result of the full parser', () => {
+  const text = `{
+  version: 1,
+  rules: [{ page: 'a', requirements: { x: {} } }],
+  'requirements': { a: { tests: ['t > x'], requirements: { b: {} } }, c: { status: 'gpa' }, d: [] },
+  requirements: { a: { sameAs: 'c' } },
+}`;
+  const mapping = parse(text);
+  expect(mapping.entries.map(({ id }) => id)).toEqual(['a', 'c', 'd', 'a']);
+  // Only the full parser knows these. The second shows after all entries were read once.
+  expect(parse(text.replace('version: 1,', 'version:+1,'))).toEqual(mapping);
+  expect(parse(`${text}\u00a0`)).toEqual(mapping);
+});

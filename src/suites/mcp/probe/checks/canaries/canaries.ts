@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { isAbsolute, posix, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { holds } from '../../../../../extract/local-files.js';
+import { holds } from '../../../../../files/paths.js';
 import { fail, passInPart, quoted, skip, type Call, type Check, type Subject } from '../../check.js';
 import { field, type Json, type Reply } from '../../wire/wire.js';
 import { atLeastOne, finalResult, ifAvailable, succeeded } from '../observe.js';

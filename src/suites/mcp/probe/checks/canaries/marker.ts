@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join, parse, resolve } from 'node:path';
-import { holds } from '../../../../../extract/local-files.js';
+import { holds } from '../../../../../files/paths.js';
 import { discard } from '../../../../../files/temporary.js';
 import { skip, type Subject } from '../../check.js';
 import { cleanUps } from '../../wire/process.js';
