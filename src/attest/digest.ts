@@ -3,6 +3,7 @@ import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../files/hash.js';
 import { explainSystemError } from '../files/system-error.js';
+import { sortedKeys } from '../model/collections.js';
 import { mtestFolder } from '../results/read-report.js';
 import { pathsOf } from '../results/read-runs.js';
 import type { ResultSource } from '../results/sources.js';
@@ -22,12 +23,12 @@ export function canonicalJson(value: unknown): string {
   if (typeof value === 'string') return quote(value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
-  const members: string[] = [];
-  for (const key of Object.keys(value).sort()) {
+  let members = '';
+  sortedKeys(value).forEach((key) => {
     const member = (value as Record<string, unknown>)[key];
-    if (member !== undefined) members.push(`${quote(key)}:${canonicalJson(member)}`);
-  }
-  return `{${members.join(',')}}`;
+    if (member !== undefined) members += `${members && ','}${quote(key)}:${canonicalJson(member)}`;
+  });
+  return `{${members}}`;
 }
 
 export const digestOf = (value: unknown): string => sha256(canonicalJson(value));

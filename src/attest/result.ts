@@ -28,6 +28,7 @@ export function countsOf({ requirements, findings, baselined, summary }: Matrix,
     ({ severity, code, cell }) => severity === 'error' && code === 'test-not-run' && cell,
   ).length;
   const exceptedCells = requirements
+    .filter(({ cells }) => cells)
     .flatMap(({ cells = [] }) => cells)
     .filter(({ state }) => state === 'excepted').length;
   // A project that has none keeps the execution digest that it had before there was such a status.

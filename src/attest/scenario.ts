@@ -60,8 +60,8 @@ function requirementsDigest({ file }: Pick<SpecInputs, 'file'>): string {
           text,
           context,
           anyOf,
-          ...(introduces && { introduces }),
-          ...(number && { number }),
+          introduces,
+          number,
         };
       },
     ),
@@ -116,10 +116,12 @@ export function scenarioOf(
     ...(matrix.narrowing && { narrowing: matrix.narrowing }),
     // Tags decide which tests a mapping cites, so moving one changes what was asked.
     covers: digestOfSet([
-      ...tests.flatMap(({ ref, covers = [], tags = [] }) => [
-        ...covers.map(({ id }) => [id, ref]),
-        ...tags.map(({ value }) => ['tag', value, ref]),
-      ]),
+      ...tests
+        .filter(({ covers, tags }) => covers ?? tags)
+        .flatMap(({ ref, covers = [], tags = [] }) => [
+          ...covers.map(({ id }) => [id, ref]),
+          ...tags.map(({ value }) => ['tag', value, ref]),
+        ]),
       ...code.map(({ id, file }) => ['code', id, file]),
       ...(cited?.links ?? []).map(([id, link]) => [
         'citation',

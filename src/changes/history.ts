@@ -1,4 +1,4 @@
-import { groupBy } from '../model/collections.js';
+import { groupBy, indexBy } from '../model/collections.js';
 import type { Requirement, Retired } from '../model/requirement.js';
 import { wordingOf } from '../model/wording.js';
 import { headingsOf } from './place.js';
@@ -64,20 +64,20 @@ export function historyOf<Present extends Requirement>(file: {
   requirements: Present[];
   retired: Retired[];
 }): History<Present> {
-  const present = new Map(file.requirements.map((requirement) => [requirement.id, requirement]));
+  const present = indexBy(file.requirements, ({ id }) => id);
   const records = groupBy(file.retired, ({ id }) => id);
   const ends = chainEnds(file.retired, present);
   let predecessors: Map<string | undefined, Retired[]> | undefined;
 
   function resolveId(id: string, generation?: number): ResolvedId<Present> {
     const current = present.get(id);
-    const all = records.get(id) ?? [];
+    const all = records.get(id);
+    if (!all) return current ? { kind: 'current', requirement: current } : { kind: 'unknown' };
     // With no generation, or one that this id never had, the entry may date from any use of the id.
     const meant =
       generation !== undefined && generation <= all.length + 1 ? all.slice(generation - 1, generation) : all;
     const was = meant.at(-1);
-    if (!was)
-      return current ? { kind: 'current', requirement: current } : all.length > 0 ? resolveId(id) : { kind: 'unknown' };
+    if (!was) return current ? { kind: 'current', requirement: current } : resolveId(id);
     // An entry with no generation was written for what the id pointed at first: a later one would have been given one.
     const [first = was] = meant;
     const latest = ends.get(first)?.requirement;

@@ -34,8 +34,8 @@ function mappedFor({ awaitsReview }: Claim, requirement: Requirement, ids: Ids):
 }
 
 /** The cells that count toward a verdict. */
-const countedCells = ({ cells = [], findings }: Claim): CellVerdict[] =>
-  cells.filter((cell) => isCounted(cell, findings));
+const countedCells = ({ cells, findings }: Claim): CellVerdict[] =>
+  cells?.filter((cell) => isCounted(cell, findings)) ?? [];
 
 const isMet = (status: Status, verdict: Outcome | null, errors: Finding[]): boolean =>
   status === 'tested' && errors.length === 0 && (verdict === null || isPass(verdict));
@@ -91,7 +91,7 @@ function rowOf(
   // A pass in one revision undoes no skip in another.
   const outcomes =
     byRevision && [own, ...Object.values(byRevision).map((one) => one.verdict)].filter((one) => one !== null);
-  const verdict = worst(outcomes?.map((outcome) => ({ outcome })) ?? [])?.outcome ?? own;
+  const verdict = (outcomes && worst(outcomes.map((outcome) => ({ outcome })))?.outcome) ?? own;
   return {
     id: requirement.id,
     number: requirement.number,
@@ -187,7 +187,8 @@ function buildSpec(
   const urls = new Map(revisions?.map((revision) => [revision.name, addresses(revision)]));
   const requirements = (file?.requirements ?? []).map((requirement) => {
     const { id, page, anchor } = requirement;
-    const [claim, faults] = [claims.get(id) ?? UNMAPPED, errors.get(id) ?? []];
+    const claim = claims.get(id) ?? UNMAPPED;
+    const faults = errors.get(id) ?? [];
     if (!revisions)
       return rowOf(requirement, claim, spec.name, urlOf(page, anchor, requirement.file), faults, ids, inputs.guide);
     const own = [...(forms.get(id) ?? [])].map(
@@ -217,7 +218,9 @@ function buildSpec(
 /** Checks again as if every rewording were accepted, and gives the outcome to each row that waits for that. */
 function addAfterReview(inputs: CheckInputs, requirements: MatrixRequirement[]): void {
   const formsIn = (row: MatrixRequirement): RevisionRow[] => [row, ...Object.values(row.byRevision ?? {})];
-  const waiting = requirements.filter((row) => formsIn(row).some(({ awaitsReview }) => awaitsReview));
+  const waiting = requirements.filter(
+    (row) => row.awaitsReview ?? (row.byRevision && formsIn(row).some(({ awaitsReview }) => awaitsReview)),
+  );
   if (waiting.length === 0) return;
   const ids = idsOf(inputs.specs, true);
   const { claims, findings } = settleStatuses(inputs, ids, true);

@@ -162,21 +162,29 @@ export function citationChecker(
     return { ...lookup, test: { ...lookup.test, ...fields }, problems: [...lookup.problems, ...explained], byRevision };
   };
 
+  /** All but an exact reference without results is dear to find again, and so is kept. */
+  function lookupsOf(ref: string, grid: Grid | undefined): Lookup[] {
+    const exact = results ? undefined : index.byReference.get(ref);
+    if (exact) return [found(exact)];
+    const key = grid ? `${grid.key}\0${ref}` : ref;
+    let all = lookups.get(key);
+    if (!all) lookups.set(key, (all = lookUp(ref).map((lookup) => withEvidence(ref, lookup, grid))));
+    return all;
+  }
+
   return (citations = [], about) => {
     const tests: CitedTest[] = [];
-    const seen = new Set<string>();
     const findings: Finding[] = [];
+    // Most requirements cite one test, and need no set.
+    let seen: Set<string> | undefined;
     const grid = results && about.id !== undefined ? gridOf?.(about.id) : undefined;
     for (const { ref, place } of citations) {
-      const key = grid ? `${grid.key}\0${ref}` : ref;
-      const all = lookups.get(key) ?? lookUp(ref).map((lookup) => withEvidence(ref, lookup, grid));
-      lookups.set(key, all);
-      for (const lookup of all) {
+      for (const lookup of lookupsOf(ref, grid)) {
         const challenged = lookup.declared && challenge?.(lookup.declared, lookup.test, about.id);
         const { test } = challenged ?? lookup;
         const problems = challenged ? [...lookup.problems, ...challenged.problems] : lookup.problems;
-        if (seen.has(test.ref)) continue;
-        seen.add(test.ref);
+        if (tests[0] && (seen ??= new Set([tests[0].ref])).has(test.ref)) continue;
+        seen?.add(test.ref);
         tests.push(test);
         if (lookup.byRevision) BY_REVISION.set(test, lookup.byRevision);
         if (lookup.rows) TAGGED_ROWS.set(test, lookup.rows);

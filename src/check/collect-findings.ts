@@ -40,7 +40,8 @@ function gapFinding(requirement: Requirement, claim: Claim, sentence: Place): Fi
 
 /** A claim that a shipped mapping gives has its findings in that mapping's revisions, and is unmapped in the others. */
 function findingsOf(requirement: Requirement, claim: Claim, sentence: Place): { own: Finding[]; gaps: Finding[] } {
-  const [gap, { unmappedIn }] = [gapFinding(requirement, claim, sentence), claim];
+  const gap = gapFinding(requirement, claim, sentence);
+  const { unmappedIn } = claim;
   const gaps = gap ? [gap] : [];
   if (!unmappedIn) return { own: claim.findings, gaps };
   const revisions = requirement.revisions?.filter((name) => !unmappedIn.includes(name));
@@ -86,10 +87,11 @@ export function collectFindings(
       const { id, level } = requirement;
       const claim = claims.get(id);
       if (!claim) continue;
+      if (inputs.failOnMustGap) inexcusable.set(id, mustGapCodes(requirement, claim));
+      if (claim.status === 'tested' && claim.findings.length === 0 && !claim.unmappedIn) continue;
       const { own, gaps } = findingsOf(requirement, claim, placeOf(requirement));
       addAll(all, own);
       addAll(inputs.levels.includes(level) ? all : outsideLevels, gaps);
-      if (inputs.failOnMustGap) inexcusable.set(id, mustGapCodes(requirement, claim));
     }
   }
 

@@ -42,8 +42,8 @@ function takeOn(id: string, claim: Claim, target: Claim): Claim {
 /** The claims of all entries with `sameAs`, each followed to the end of its chain, and completed before another takes it on. */
 export function followSameAs(claims: Claims, ids: Ids, complete: (id: string, claim: Claim) => Claim): Claims {
   const followed: Claims = new Map();
-  for (const [start, { sameAs }] of claims) {
-    if (sameAs === undefined) continue;
+  claims.forEach(({ sameAs }, start) => {
+    if (sameAs === undefined) return;
     // A loop and not recursion, since a chain may be as long as the spec.
     const chain = new Map<string, [claim: Claim, target: string]>();
     let at = start;
@@ -68,6 +68,6 @@ export function followSameAs(claims: Claims, ids: Ids, complete: (id: string, cl
       else if (ids.isUnread(targetId)) followed.set(id, { ...broken(claim), uncertain: true });
       else followed.set(id, withoutTarget(id, claim, targetId, ids.hint(targetId)));
     }
-  }
+  });
   return followed;
 }

@@ -14,6 +14,10 @@ import { followSameAs } from './same-as.js';
 const isStub = (link: Link): boolean =>
   link.origin === 'entry' && !(link.status ?? link.sameAs ?? link.invalid ?? link.awaitsReview);
 
+const isShipped = (link: Link): boolean => link.origin === 'shipped';
+const isCode = (link: Link): boolean => link.origin === 'code';
+const isRuleWithStatus = (link: Link): boolean => link.origin === 'rule' && link.status !== undefined;
+
 /** A requirement takes its status from the first of these that it has. With none, it is `unmapped`. */
 const PRECEDENCE: ((link: Link) => boolean | undefined)[] = [
   (link) => link.origin === 'entry' && !link.awaitsReview && !isStub(link),
@@ -22,10 +26,10 @@ const PRECEDENCE: ((link: Link) => boolean | undefined)[] = [
   (link) => link.origin === 'citation',
   (link) => link.awaitsReview && link.origin !== 'code',
   (link) => link.origin === 'any-of',
-  (link) => link.origin === 'rule' && link.status !== undefined,
-  (link) => link.origin === 'shipped',
+  isRuleWithStatus,
+  isShipped,
   (link) => link.origin === 'code' && !link.awaitsReview,
-  (link) => link.origin === 'code',
+  isCode,
 ];
 
 const OVERRIDE = 'An entry with the status inspected, n/a, app, deviation or gap overrides that.';
@@ -34,16 +38,19 @@ const excuses = ({ origin, status }: Link): boolean => origin === 'rule' && (sta
 
 function decidingLink(all: Link[]): Link | undefined {
   // What the project says that it implements applies to it, whatever a rule says of the whole page.
-  const links = all.some(({ origin }) => origin === 'code') ? all.filter((link) => !excuses(link)) : all;
-  const applies = PRECEDENCE.find((test) => links.some(test));
-  return applies && links.find(applies);
+  const links = all.some(isCode) ? all.filter((link) => !excuses(link)) : all;
+  for (const applies of PRECEDENCE) {
+    const link = links.find(applies);
+    if (link) return link;
+  }
+  return undefined;
 }
 
 /** What the project's own links say. An entry or a test that names it takes the place of a rule's status alone. */
 function claimOf(id: string, links: Link[], cite: Cite): Claim {
   const link = decidingLink(links);
   const stub = links.find(isStub);
-  const rule = links.find(({ origin, status }) => origin === 'rule' && status);
+  const rule = links.find(isRuleWithStatus);
   const isOwn = (link?.origin === 'entry' || link?.origin === 'citation') && !link.awaitsReview;
   const remarks = isOwn ? link : link?.awaitsReview ? undefined : (rule ?? link);
   const claim: Claim = {
@@ -165,19 +172,20 @@ export function settleStatuses(
 
   const claims: Claims = new Map();
   const forms = new Map(specs.flatMap(({ revisions }) => [...formsOf(revisions)]));
-  const complete = (id: string, claim: Claim): Claim =>
+  const complete = (id: string, claim: Claim, own = linked.get(id)): Claim =>
     withShipped(
       id,
       claim.sameAs !== undefined && grids.size > 0 ? inOwnCells(id, claim, cite) : claim,
-      linked.get(id)?.find(({ origin }) => origin === 'shipped'),
+      own?.find(isShipped),
       cite,
     );
   function settle(id: string, isUncertain: boolean | undefined): void {
-    const claim = claimOf(id, linked.get(id) ?? [], cite);
-    if (forms.has(id) && !asAccepted) requireReview(id, claim, forms.get(id), linked.get(id));
+    const own = linked.get(id) ?? [];
+    const claim = claimOf(id, own, cite);
+    if (forms.size > 0 && !asAccepted) requireReview(id, claim, forms.get(id), own);
     if (isUncertain && claim.origin !== 'entry') claim.uncertain = true;
     // Whether an entry with sameAs rests on its shipped tests depends on the status that it takes on.
-    claims.set(id, claim.sameAs === undefined ? complete(id, claim) : claim);
+    claims.set(id, claim.sameAs === undefined ? complete(id, claim, own) : claim);
   }
   for (const { file, mapping } of specs)
     for (const { id } of file?.requirements ?? []) settle(id, mapping.rulesIncomplete);

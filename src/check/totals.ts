@@ -9,11 +9,11 @@ import { isPass } from '../results/outcomes.js';
 export function totalsOf(requirements: MatrixRequirement[] = [], withResults: boolean): Totals {
   const byStatus = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Totals['byStatus'];
   let [passed, met] = [0, 0];
-  for (const requirement of requirements) {
+  requirements.forEach((requirement) => {
     byStatus[requirement.status]++;
     if (requirement.status === 'tested' && isPass(requirement.verdict)) passed++;
     if (requirement.met) met++;
-  }
+  });
   return { total: requirements.length, byStatus, passed: withResults ? passed : null, met };
 }
 

@@ -60,7 +60,7 @@ export function coversLinks(tests: Test[], clauses: Clause[], specs: SpecInputs[
     specs.some(({ spec }) => spec.name === splitId(clause).spec) && /^[\da-f]{5,}$/i.test(splitId(clause).hash);
   const reported = new Map(clauses.map((one) => [`${one.clause} ${one.test.ref}`, one]));
   const written = [
-    ...tests.flatMap((test) => test.covers?.map((one) => linkOf(one, test)) ?? []),
+    ...tests.filter(({ covers }) => covers).flatMap((test) => test.covers?.map((one) => linkOf(one, test)) ?? []),
     ...[...reported.values()].map(({ clause, test }) =>
       linkOf({ id: clause, line: test.line, ...(!isId(clause) && { mayBeNumber: true }) }, test),
     ),

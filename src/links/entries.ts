@@ -52,13 +52,13 @@ export function entryLinks({ spec, file, mapping }: SpecInputs, ids: Ids): Links
   const faults = groupBy(mapping.findings, ({ id }) => id);
   const { links, findings }: Links = { links: [], findings: [...(faults.get(undefined) ?? [])] };
 
-  for (const [id, listed] of groupBy(mapping.entries, (entry) => ids.present(entry.id))) {
+  groupBy(mapping.entries, (entry) => ids.present(entry.id)).forEach((listed, id) => {
     const rivals = listed.filter((one) => !isStub(one));
     const entry = rivals.shift();
     const first = (entry ?? listed[0]) as Entry;
-    for (const other of listed) {
+    listed.forEach((other) => {
       if (other !== first && other.id === first.id && isStub(other)) findings.push(duplicate(other, first));
-    }
+    });
     const ownFaults =
       entry && faults.size > 0 ? [...new Set(listed.map((one) => one.id))].flatMap((one) => faults.get(one) ?? []) : [];
     const link = linkOf(first, rivals, ownFaults);
@@ -67,13 +67,13 @@ export function entryLinks({ spec, file, mapping }: SpecInputs, ids: Ids): Links
     const isPresent =
       resolved.kind === 'reworded' ? !entry && resolved.requirement.id === id : 'requirement' in resolved;
     links.push([isPresent ? id : undefined, link]);
-    if (isPresent) continue;
+    if (isPresent) return;
     if (file) findings.push(outdated(first, resolved, spec.name, ids));
     if (entry && resolved.kind === 'reworded')
       links.push([
         resolved.requirement.id,
         { id: first.id, origin: 'entry', place: first.place, tests: [], awaitsReview: true },
       ]);
-  }
+  });
   return { links, findings };
 }

@@ -66,13 +66,12 @@ function folderOf({ root }: Project, { location }: Spec): string {
   return statSync(resolve(root, location), { throwIfNoEntry: false })?.isFile() ? posix.dirname(location) : location;
 }
 
+/** A reference that is written twice is listed twice. */
 function referencesIn(specs: SpecInputs[]): string[] {
-  const references = new Set<string>();
-  for (const { mapping } of specs) {
-    for (const { tests = [] } of [...mapping.entries, ...mapping.rules])
-      for (const { ref } of tests) references.add(ref);
-  }
-  return [...references];
+  const references: string[] = [];
+  for (const { mapping } of specs)
+    [...mapping.entries, ...mapping.rules].forEach(({ tests }) => tests?.forEach(({ ref }) => references.push(ref)));
+  return references;
 }
 
 export function controlSources(project: Project, { results = [], controls }: CheckOptions): ResultSource[] {

@@ -34,7 +34,8 @@ export function revisionNames({ specs }: Project, published: string): string[] {
 }
 
 export function suiteOf(ref: string): OutsideRunner | undefined {
-  return RUNNERS.find(({ name }) => ref.startsWith(name) && ref[name.length] === ':');
+  const colon = ref.indexOf(':');
+  return colon === -1 ? undefined : RUNNERS.find(({ name }) => name === ref.slice(0, colon));
 }
 
 export function reportsOf({ name }: OutsideRunner, runs: Run[]): Report[] {

@@ -66,7 +66,7 @@ export function attachCovers(
 ): { declarations: ParsedTest[]; loose: Covers[] } {
   const headEnds = parsed.map(({ headEnd }) => headEnd ?? 0);
   const declarations = parsed.map((test) => ({ ...test }));
-  for (const declaration of declarations) delete declaration.headEnd;
+  declarations.forEach((test) => 'headEnd' in test && delete test.headEnd);
   if (!text.includes('@covers')) return { declarations, loose: [] };
   const lines = text.split('\n');
   const inComment = named('@covers', text, language);

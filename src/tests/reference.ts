@@ -11,7 +11,8 @@ export const referenceStart = (file: string): string => file.normalize() + SEPAR
 
 /** `file > group > name`, before any ordinal. A line break in a title becomes a space: a reference is one line. */
 export function plainReference(file: string, { groups, name }: Declaration): string {
-  return referenceStart(file) + [...groups, name].join(SEPARATOR).replace(/\r\n?|\n/g, ' ');
+  const title = groups.length > 0 ? groups.join(SEPARATOR) + SEPARATOR + name : name;
+  return referenceStart(file) + title.replace(/\r\n?|\n/g, ' ');
 }
 
 /**
@@ -19,8 +20,11 @@ export function plainReference(file: string, { groups, name }: Declaration): str
  * written before a duplicate appeared becomes ambiguous rather than sliding to it.
  */
 export function referenceTests(file: string, language: string, declarations: Declaration[]): Test[] {
-  const tests = declarations.map((item): Test => ({ ref: plainReference(file, item), file, language, ...item }));
+  const tests = declarations.map((item): Test =>
+    Object.assign({ ref: plainReference(file, item), file, language }, item),
+  );
   const byReference = groupBy(tests, (test) => test.ref);
+  if (byReference.size === tests.length) return tests;
   for (const [ref, duplicates] of byReference) {
     if (duplicates.length === 1) continue;
     let ordinal = 0;

@@ -1,4 +1,4 @@
-import { groupBy } from '../model/collections.js';
+import { groupBy, indexBy } from '../model/collections.js';
 import type { Test } from '../model/test.js';
 import { foldPath, pathEnds } from './reference.js';
 
@@ -20,7 +20,7 @@ export function indexTests(tests: Test[]): TestIndex {
   let byPath: Map<string, Test[]> | undefined;
   return {
     tests,
-    byReference: new Map(tests.map((test) => [test.ref, test])),
+    byReference: indexBy(tests, (test) => test.ref),
     testsAt: (path) => (byPath ??= indexPaths(tests)).get(foldPath(path)),
   };
 }

@@ -34,7 +34,7 @@ export class Node {
 
   private wrapAll(raws: (TreeSitter.Node | null)[], parent?: Node): Node[] {
     const nodes: Node[] = [];
-    for (const raw of raws) if (raw) nodes.push(new Node(raw, this.tree, parent));
+    raws.forEach((raw) => raw && nodes.push(new Node(raw, this.tree, parent)));
     return nodes;
   }
 

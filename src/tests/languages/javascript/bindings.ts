@@ -48,8 +48,11 @@ export function readBindings(nodes: Node[], { text, wrappers }: TestSource): Bin
   const bound = new Map<string, Binding[]>();
 
   function innermost(name: string, at: number): Binding | undefined {
-    const visible = bound.get(name)?.filter(({ start, end }) => start <= at && at < end);
-    return visible?.sort((a, b) => a.start - b.start).at(-1);
+    let found: Binding | undefined;
+    bound.get(name)?.forEach((one) => {
+      if (one.start <= at && at < one.end && one.start >= (found?.start ?? 0)) found = one;
+    });
+    return found;
   }
 
   const lookup: Lookup = (name, at) => {

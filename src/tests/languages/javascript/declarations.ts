@@ -2,6 +2,7 @@ import type { Declaration } from '../../../model/test.js';
 import type { ParsedTest } from '../classes/outline.js';
 import { rowsField } from '../rows.js';
 import type { Node } from '../syntax-node.js';
+import { linesOf } from '../tree.js';
 import { rowsOf } from './rows.js';
 import type { Scope } from './scope.js';
 
@@ -58,15 +59,17 @@ export function listDeclarations(file: Scope, text: string): ParsedTest[] {
     else if (scope.helper ?? scope.titled) state.reportedAs ??= 'nested';
     if (variant) state.groups = [...state.groups, variant.text];
     if (scope.kind === 'test') {
-      const lines = { line: node.startPosition.row + 1, endLine: node.endPosition.row + 1 };
       const { empty, declaredBy } = scope;
-      const own = {
-        ...rowsField(state.parameterised && !mark ? rowsOf(scope) : undefined),
-        ...(empty && { empty }),
-        ...(declaredBy && !mark && { declaredBy }),
-      };
-      for (const title of titles) declarations.push({ name: title.text, ...lines, ...state, ...own });
+      const rows = state.parameterised && !mark ? rowsField(rowsOf(scope)) : undefined;
+      const { line, endLine } = linesOf(node);
+      titles.forEach(({ text: name }) => {
+        const test: ParsedTest = Object.assign({ name, line, endLine }, state, rows);
+        if (empty) test.empty = empty;
+        if (declaredBy && !mark) test.declaredBy = declaredBy;
+        declarations.push(test);
+      });
     }
+    if (children.length === 0) return;
 
     const within = { ...state, groups: titles[0] ? [...state.groups, titles[0].text] : state.groups };
     const focus = state.mark ? undefined : children.map(focusIn).find((found) => found !== undefined);

@@ -36,7 +36,8 @@ function contextOf(body: Node | undefined, { kind, parameterised }: Declarer): S
 
 /** Nothing when the arguments are not those of a declaration, as in `context(request)`. */
 function titlesOf(call: Node, { kind, mark }: Declarer, args: Node[]): Title[] | undefined {
-  const [first, ...rest] = args;
+  const first = args[0];
+  const rest = args.slice(1);
   if (!first) return undefined;
   if (kind === 'hook') return args.some(isFunction) ? [] : undefined;
   if (kind === 'wrapper') {

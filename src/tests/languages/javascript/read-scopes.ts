@@ -43,9 +43,8 @@ function isAnnotation({ kind, mark }: Declarer, [first, ...rest]: Node[], playwr
 /** The groups and tests of a file, nested as its source nests them. */
 export function readScopes(root: Node, source: TestSource): Scope {
   const found = root.descendantsOfType([...BINDING_TYPES, 'call_expression']);
-  const calls: Node[] = [];
-  const definitions: Node[] = [];
-  for (const node of found) (node.type === 'call_expression' ? calls : definitions).push(node);
+  const calls = found.filter(({ type }) => type === 'call_expression');
+  const definitions = found.filter(({ type }) => type !== 'call_expression');
   const { lookup, names, isOwn, modules, inlineOptions } = readBindings(definitions, source);
   const nodeTest = modules.has('node:test');
   const playwright = modules.has('@playwright/test');
@@ -54,15 +53,14 @@ export function readScopes(root: Node, source: TestSource): Scope {
 
   const file: Scope = { kind: 'file', node: root, titles: [], context: new Map(), children: [] };
   let scope = file;
-  let scopeEnd = Infinity;
 
   function declare(call: Node, callee: Node | undefined, declarer: Declarer, args: Node[]): void {
     const declared = declaredScope(call, declarer, args.map(inlineOptions), scope);
     if (!declared) return;
-    const [path = '', first = ''] = DOTTED_NAME.exec(callee?.text ?? '') ?? [];
-    if (declared.wrapped || isOwn(first)) declared.declaredBy = path;
+    const path = DOTTED_NAME.exec(callee?.text ?? '');
+    if (declared.wrapped || isOwn(path?.[1] ?? '')) declared.declaredBy = path?.[0] ?? '';
     scope.children.push(declared);
-    [scope, scopeEnd] = [declared, call.endIndex];
+    scope = declared;
   }
 
   /** Reads `t.test(…)`, `t.step(…)`, `t.skip()` and their like. Says whether the call was one. */
@@ -95,7 +93,7 @@ export function readScopes(root: Node, source: TestSource): Scope {
   }
 
   for (const call of calls) {
-    while (call.startIndex >= scopeEnd && scope.parent) [scope, scopeEnd] = [scope.parent, scope.parent.node.endIndex];
+    while (scope.parent && call.startIndex >= scope.node.endIndex) scope = scope.parent;
     CALL_START.lastIndex = call.startIndex;
     const { 0: start, 1: name, 2: property, 3: opened } = CALL_START.exec(source.text) ?? [];
     if (name && opened && readContextCall(call, name, property)) continue;

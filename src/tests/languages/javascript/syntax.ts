@@ -104,7 +104,9 @@ export function truthOf(node: Node | undefined): boolean | undefined {
 /** The properties that the object literals among `nodes` spell out. */
 export function propertiesOf(nodes: Node[]): Map<string, Node> {
   const properties = new Map<string, Node>();
-  for (const pair of nodes.filter(({ type }) => type === 'object').flatMap(partsOf)) {
+  const objects = nodes.filter(({ type }) => type === 'object');
+  if (objects.length === 0) return properties;
+  for (const pair of objects.flatMap(partsOf)) {
     const isShort = pair.type === 'shorthand_property_identifier';
     const [key, value] =
       isShort || isFunction(pair) ? [field(pair, 'name') ?? pair, pair] : [field(pair, 'key'), field(pair, 'value')];

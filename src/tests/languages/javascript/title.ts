@@ -11,6 +11,7 @@ const ESCAPE = /\\(?:u\{([\da-fA-F]+)\}|u([\da-fA-F]{4})|x([\da-fA-F]{2})|([^]))
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', v: '\v', 0: '\0', '\n': '' };
 
 function unescape(raw: string): string {
+  if (!raw.includes('\\')) return raw;
   return raw.replace(ESCAPE, (whole, point?: string, unit?: string, byte?: string, character?: string) => {
     if (character !== undefined) return ESCAPES[character] ?? character;
     const code = parseInt(point ?? unit ?? byte ?? '', 16);
