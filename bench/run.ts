@@ -26,13 +26,13 @@ interface Job {
 
 const JOBS: Job[] = [
   { command: 'check', cache: 'cold', size: 733, bound: 0.7, rounds: 15 },
-  { command: 'check', cache: 'cold', size: 7330, bound: 0.55, rounds: 7 },
-  { command: 'site', cache: 'cold', size: 733, bound: 0.85, rounds: 9 },
-  { command: 'site', cache: 'cold', size: 7330, bound: 0.85, rounds: 4 },
+  { command: 'check', cache: 'cold', size: 7330, bound: 0.55, rounds: 12 },
+  { command: 'site', cache: 'cold', size: 733, bound: 0.85, rounds: 15 },
+  { command: 'site', cache: 'cold', size: 7330, bound: 0.85, rounds: 6 },
   { command: 'check', cache: 'warm', size: 733, bound: 1, rounds: 21 },
-  { command: 'check', cache: 'warm', size: 7330, bound: 1, rounds: 11 },
-  { command: 'site', cache: 'warm', size: 733, bound: 1, rounds: 9 },
-  { command: 'site', cache: 'warm', size: 7330, bound: 1, rounds: 4 },
+  { command: 'check', cache: 'warm', size: 7330, bound: 1, rounds: 15 },
+  { command: 'site', cache: 'warm', size: 733, bound: 1, rounds: 30 },
+  { command: 'site', cache: 'warm', size: 7330, bound: 1, rounds: 12 },
 ];
 
 interface Options {

@@ -52,7 +52,7 @@ export function pageList({ spec, page: current, file }: SpecArticle, withResults
   const shown = new Set<string>();
   const root = rootFrom(file);
   const list: Markup[] = [];
-  for (const one of listed) {
+  listed.forEach((one) => {
     const { parts, paths, items } = listedPage(one);
     paths.forEach((path, depth) => {
       if (depth < parts.length - 1 && !shown.has(path))
@@ -70,7 +70,7 @@ export function pageList({ spec, page: current, file }: SpecArticle, withResults
     const item = one === current ? makeItem() : (items.get(form) ?? makeItem());
     if (one !== current) items.set(form, item);
     list.push(item);
-  }
+  });
   return markup`<ul>${list}</ul>`;
 }
 

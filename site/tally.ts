@@ -1,4 +1,3 @@
-import { groupBy } from '../src/model/collections.js';
 import type { MatrixRequirement } from '../src/model/matrix.js';
 import type { Filter } from '../src/report/site/view/row.js';
 import { applies, stateOf, STATES, VERDICTS_OF, type State } from '../src/report/site/view/states.js';
@@ -22,22 +21,30 @@ export const APPLICABLE: Filter = { status: ['tested', 'partial', 'inspected', '
 /** The findings that a cited test gives whatever the results. */
 export const UNUSABLE_TEST = ['missing-test', 'ambiguous-test', 'skipped-test', 'empty-test'];
 
+const IN_ORDER = Object.keys(STATES) as State[];
+
 export function tally(rows: Counted[]): Tally {
-  const byState = groupBy(rows, stateOf);
-  const byStatus = groupBy(rows, ({ status }): State => status);
+  const byState = new Map<State, number>();
+  const byStatus = new Map<State, number>();
+  let applicable = 0;
+  rows.forEach((row) => {
+    const state = stateOf(row);
+    byState.set(state, (byState.get(state) ?? 0) + 1);
+    byStatus.set(row.status, (byStatus.get(row.status) ?? 0) + 1);
+    if (applies(row.status)) applicable++;
+  });
+  const tested = byStatus.get('tested') ?? 0;
   // `tested` gives way to the results, and is counted only while some row has none.
   if (!byState.has('tested')) byStatus.delete('tested');
-  const sizes = (groups: Map<State, Counted[]>): Tally['states'] =>
-    (Object.keys(STATES) as State[]).flatMap((state) =>
-      groups.has(state) ? [[state, groups.get(state)?.length ?? 0]] : [],
-    );
+  const sizes = (sizeOf: (state: State) => number | undefined): Tally['states'] =>
+    IN_ORDER.filter(sizeOf).map((state) => [state, sizeOf(state) ?? 0]);
   return {
     total: rows.length,
-    applicable: rows.filter(({ status }) => applies(status)).length,
-    tested: rows.filter(({ status }) => status === 'tested').length,
-    passed: byState.get('passed')?.length ?? 0,
-    parts: sizes(byState),
-    states: sizes(new Map([...byState, ...byStatus])),
+    applicable,
+    tested,
+    passed: byState.get('passed') ?? 0,
+    parts: sizes((state) => byState.get(state)),
+    states: sizes((state) => byStatus.get(state) ?? byState.get(state)),
   };
 }
 

@@ -11,6 +11,17 @@ export interface Span {
 
 /** Splits text at its code spans, as CommonMark pairs backticks. A backtick without a partner is plain text. */
 export function splitCodeSpans(text: string): Span[] {
+  const spans: Span[] = [];
+  const add = (words: string, code: boolean): void => {
+    const padded = code && words.startsWith(' ') && words.endsWith(' ') && words.trim() !== '';
+    if (words !== '') spans.push({ text: padded ? words.slice(1, -1) : words, code });
+  };
+  // Mostly each run is one backtick, and has a partner.
+  const simple = text.includes('``') ? [] : text.split('`');
+  if (simple.length % 2 === 1) {
+    simple.forEach((piece, at) => add(piece, at % 2 === 1));
+    return spans;
+  }
   const pieces = text.split(/(`+)/);
   // For each run of backticks, the next run of the same length. Found in one pass, so that no input is quadratic.
   const partners = new Map<number, number | undefined>();
@@ -19,19 +30,16 @@ export function splitCodeSpans(text: string): Span[] {
     partners.set(index, nearest.get(pieces[index]));
     nearest.set(pieces[index], index);
   }
-  const spans: Span[] = [];
   let start = 0;
   for (let index = 1; index < pieces.length; index += 2) {
     const partner = partners.get(index);
     if (partner === undefined) continue;
-    const code = pieces.slice(index + 1, partner).join('');
-    const padded = code.startsWith(' ') && code.endsWith(' ') && code.trim() !== '';
-    spans.push({ text: pieces.slice(start, index).join(''), code: false });
-    spans.push({ text: padded ? code.slice(1, -1) : code, code: true });
+    add(pieces.slice(start, index).join(''), false);
+    add(pieces.slice(index + 1, partner).join(''), true);
     [index, start] = [partner, partner + 1];
   }
-  spans.push({ text: pieces.slice(start).join(''), code: false });
-  return spans.filter((span) => span.text !== '');
+  add(pieces.slice(start).join(''), false);
+  return spans;
 }
 
 export type ListedPage = MatrixSpec['pages'][number] & { requirements: MatrixRequirement[] };

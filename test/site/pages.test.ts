@@ -95,6 +95,12 @@ test('a test links to its line at the built commit', async () => {
   }
 });
 
+test('the site names the commit also where git ignores the configuration', async () => {
+  const box = await wireProject({ files: { '.gitignore': 'spec-matrix.json5\n' } });
+  const commit = commitAll(box.root);
+  expect((await builtSite(box)).read('tests.html')).toContain(`<code title="${commit}">`);
+});
+
 test('the manual has a page for each file, linked to one another and to the spec', async () => {
   const box = await wireProject({
     config: { site: { manual: ['./docs/start.md', 'docs/more.md', 'docs/deep/more.md'] } },

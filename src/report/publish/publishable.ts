@@ -23,6 +23,9 @@ const OWN_WORDS: FindingCode[] = ['unmapped', 'gap', 'needs-review', 'stale-id']
 /** Names that come from the project's own files, and that tie the parts of a matrix together. */
 const KEPT = new Set(['id', 'label', 'rule', 'code', 'outcome']);
 
+/** What the source says of a test. */
+const OF_SOURCE = new Set(['ref', 'file', 'line', 'mark']);
+
 type Change = (text: string, key: string) => string;
 
 /** A copy with each text changed, however deep. So a field that the model gains is masked unless it is in `KEPT`. */
@@ -36,11 +39,11 @@ function mapTexts<Value>(value: Value, change: Change, key = ''): Value {
 /** Makes a function that gives what the reports said of the thing that a finding is about, the likeliest first. */
 function quotable({ requirements, runs }: Matrix): (finding: Finding) => (string | undefined)[] {
   // One test has other evidence in each revision, and for a requirement of other revisions.
-  const cited = requirements
-    .flatMap((row) => [row, ...Object.values(row.byRevision ?? {})])
-    .flatMap(({ tests }) => tests ?? []);
-  const tests = groupBy(cited, ({ ref }) => ref);
+  const cited = (): CitedTest[] =>
+    requirements.flatMap((row) => [row, ...Object.values(row.byRevision ?? {})]).flatMap(({ tests }) => tests ?? []);
+  let tests: Map<string, CitedTest[]> | undefined;
   return ({ code, test = '', label = DEFAULT_LABEL, case: name, message }) => {
+    tests ??= groupBy(cited(), ({ ref }) => ref);
     const evidence = tests.get(test)?.flatMap((one) => one.runs?.[label] ?? []) ?? [];
     const unplaced = code === 'unplaced-failure' ? runs.flatMap((run) => run.unplaced) : [];
     return [
@@ -57,25 +60,26 @@ function quotable({ requirements, runs }: Matrix): (finding: Finding) => (string
  * folders are masked. No status, verdict or count changes.
  */
 export function publishable(matrix: Matrix): Matrix {
-  const mask = remembered(masker());
+  let made: ReturnType<typeof masker> | undefined;
+  const mask = remembered((text: string) => (made ??= masker())(text));
   const assertion = remembered((message: string) => withoutMiddle(assertionOf(mask(message))));
   const fromReports = <Value>(value: Value): Value =>
     mapTexts(value, (text, key) => (key === 'message' ? assertion(text) : mask(text)));
   const saidOf = quotable(matrix);
   // A title in the source is no report's text. Masking would spoil one such as "rejects token: expired".
-  const inSource = new Set(
-    matrix.requirements
-      .flatMap((row) => row.afterReview?.tests ?? row.tests)
-      .flatMap(({ ref, line }) => (line === undefined ? [] : ref)),
+  const inSource = new Set<string>();
+  matrix.requirements.forEach((row) =>
+    (row.afterReview?.tests ?? row.tests).forEach(({ ref, line }) => line !== undefined && inSource.add(ref)),
   );
   function publishTest(test: CitedTest): CitedTest {
     if (!inSource.has(test.ref)) return fromReports(test);
-    const { ref, file, line, mark, ...reported } = test;
-    return Object.keys(reported).length > 0 ? { ...test, ...fromReports(reported) } : test;
+    if (Object.keys(test).every((key) => OF_SOURCE.has(key))) return test;
+    return { ...test, ...fromReports(Object.fromEntries(Object.entries(test).filter(([key]) => !OF_SOURCE.has(key)))) };
   }
 
   function withTests<Row extends { tests?: CitedTest[]; afterReview?: { tests: CitedTest[] } }>(row: Row): Row {
-    const own = row.tests?.length ? { ...row, tests: row.tests.map(publishTest) } : row;
+    const tests = row.tests?.map(publishTest);
+    const own = tests?.some((test, at) => test !== row.tests?.[at]) ? { ...row, tests } : row;
     return row.afterReview ? { ...own, afterReview: withTests(row.afterReview) } : own;
   }
   function publishRow(row: MatrixRequirement): MatrixRequirement {

@@ -1,11 +1,13 @@
 /** Where each thing is in the site. These addresses are public: people link to them. */
+import { remembered } from '../../model/collections.js';
 
 /** A page's name may hold what no file name can. */
 const fileName = (part: string): string =>
   part.replace(/[<>:"\\|?*%\p{Cc}]|^\.+$/gu, (text) => `~${text.charCodeAt(0).toString(16)}`);
 
-export const specPageFile = (spec: string, page: string): string =>
-  `spec/${spec}/${page.split('/').map(fileName).join('/')}.html`;
+const pageFile = remembered((page: string) => `${page.split('/').map(fileName).join('/')}.html`);
+
+export const specPageFile = (spec: string, page: string): string => `spec/${spec}/${pageFile(page)}`;
 export const manualPageFile = (name: string): string => `docs/${fileName(name)}.html`;
 
 /** The folder that holds the pages of one spec alone, or of one revision of it. */
@@ -20,14 +22,14 @@ export function hrefOf(file: string, fragment?: string): string {
   return path + (fragment ? `#${encodeURIComponent(fragment)}` : '');
 }
 
-export const permalink = (id: string): string => hrefOf('matrix.html', id);
+export const permalink = (id: string): string => `matrix.html#${encodeURIComponent(id)}`;
 
 /** The rows that have, for each facet given, one of its values. */
 export function rowsHref(filter: Record<string, readonly string[] | undefined>): string {
-  const pairs = Object.entries(filter).flatMap(([facet, values = []]) =>
-    values.map((value): [string, string] => [facet, value]),
-  );
-  return pairs.length > 0 ? `matrix.html?${new URLSearchParams(pairs).toString()}` : 'matrix.html';
+  const query = new URLSearchParams();
+  for (const facet in filter) filter[facet]?.forEach((value) => query.append(facet, value));
+  const text = query.toString();
+  return text ? `matrix.html?${text}` : 'matrix.html';
 }
 
 /** Sites make anchors of headings in different ways, so `#meta` may mean `_meta`. Only 4.2 and 42 must stay apart. */

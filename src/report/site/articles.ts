@@ -40,14 +40,14 @@ function readProse(
   );
 }
 
-function sentenceStart(requirement: MatrixRequirement, file: string): Markup {
+function sentenceStart(requirement: MatrixRequirement, root: string): Markup {
   const { id, level } = requirement;
   const shown = stateOf(requirement);
   // A claim whose test is missing or skipped must not look like the others.
   const isFaulty = (shown === 'tested' || shown === 'passed') && !requirement.met;
   const state = isFaulty ? 'gap' : shown;
   const label = `${isFaulty ? 'Tested, with findings' : state === 'gap' && requirement.code ? 'Implemented, not tested' : STATES[state].label}: ${level} ${idWithNumber(requirement)}`;
-  return markup`<span class="requirement ${classOf(state)}" id="${id}"><a class="marker" href="${rootFrom(file)}${permalink(id)}" aria-label="${label}" title="${label}"></a>`;
+  return markup`<span class="requirement ${classOf(state)}" id="${id}"><a class="marker" href="${root}${permalink(id)}" aria-label="${label}" title="${label}"></a>`;
 }
 
 /** None when the pages on disk are not those that the matrix was made from, since the marks would be misplaced. */
@@ -142,11 +142,12 @@ export async function readArticles(
   const articles = { specs: [] as SpecArticle[], manual: [] as Article[] };
   for (const prosePage of prosePages) {
     const { file, source, prose, of } = prosePage;
+    const root = rootFrom(file);
     const body: Article['body'] = () =>
       fillProse(prose.parts, {
         link: (href) => resolveLink(prosePage, href),
         sentence: (number) =>
-          of?.requirements[number] ? sentenceStart(of.requirements[number], file) : markup`<span>`,
+          of?.requirements[number] ? sentenceStart(of.requirements[number], root) : markup`<span>`,
         folder: dirname(resolve(project.root, source)),
         within: resolve(project.root, prosePage.within),
       });

@@ -35,14 +35,14 @@ export function escapeHtml(text: string): string {
   return text.replace(/[&<>"]/g, (character) => ENTITIES[character] ?? character);
 }
 
+const append = (text: string, part: Content): string => (part || part === 0 ? text + toMarkup(part) : text);
+
 export function toMarkup(content: Content): string {
   if (typeof content === 'string') return escapeHtml(content);
   if (typeof content === 'number') return String(content);
   if (!content) return '';
   if (!Array.isArray(content)) return content.markup;
-  let text = '';
-  for (const part of content) text += toMarkup(part);
-  return text;
+  return content.reduce(append, '');
 }
 
 /** A template that escapes all it is given, for what the build and the browser both render. Quote attributes with `"`. */
@@ -59,10 +59,10 @@ export function prose(text: string, boldKeywords = false): Markup {
   const plain = (part: string): string =>
     boldKeywords ? escapeHtml(part).replace(KEYWORD, '<b>$&</b>') : escapeHtml(part);
   if (!text.includes('`')) return { markup: plain(text) };
-  let html = '';
-  for (const span of splitCodeSpans(text))
-    html += span.code ? `<code>${escapeHtml(span.text)}</code>` : plain(span.text);
-  return { markup: html };
+  const spans = splitCodeSpans(text).map((span) =>
+    span.code ? `<code>${escapeHtml(span.text)}</code>` : plain(span.text),
+  );
+  return { markup: spans.join('') };
 }
 
 /** A word diff, with what was taken out struck through and what is new underlined. */

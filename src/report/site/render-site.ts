@@ -1,15 +1,17 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { lastComparison } from '../../changes/compare.js';
 import { historyOf } from '../../changes/history.js';
 import { narrowMatrix, partsOf } from '../../check/narrow.js';
 import { webSiteOf } from '../../check/spec-urls.js';
+import { requireBuilt } from '../../files/built-code.js';
 import { gitText } from '../../files/git.js';
 import { packageFile } from '../../files/package.js';
+import { findUpward } from '../../files/paths.js';
 import { normaliseLineEnds } from '../../files/read.js';
 import { gradeMatrix } from '../../grade/grade-matrix.js';
 import { readMapping } from '../../mapping/read-mapping.js';
+import { indexBy } from '../../model/collections.js';
 import { InputError } from '../../model/input-error.js';
 import type { Matrix, MatrixSpec } from '../../model/matrix.js';
 import { isLicence } from '../../project/pages.js';
@@ -57,7 +59,9 @@ export async function writeProjectSite(
 }
 
 /** The project's commit, and its address if the repository is on a known host. Undefined outside git. */
-function readCheckout({ root, config }: Project): Checkout | undefined {
+function readCheckout({ root, config }: Project, { identity }: Matrix): Checkout | undefined {
+  // The check has asked git already. It also gives no commit where a repository ignores the configuration.
+  if (identity?.scenario.subject.commit === null && !findUpward(root, '.git')) return undefined;
   const git = (...args: string[]): string[] => gitText(root, args)?.split('\n') ?? [];
   const [commit, prefix = ''] = git('rev-parse', 'HEAD', '--show-prefix');
   if (!commit) return undefined;
@@ -76,8 +80,8 @@ function readCheckout({ root, config }: Project): Checkout | undefined {
 const PAGES = ['index', 'matrix', 'spec', 'tests', 'changes', 'grade'];
 
 export function loadRenderer(): Renderer {
-  const path = packageFile('dist/site/renderer.cjs');
-  if (existsSync(path)) return createRequire(import.meta.url)(path) as Renderer;
+  const [dist, file] = [packageFile('dist'), 'site/renderer.cjs'];
+  if (existsSync(resolve(dist, file))) return requireBuilt(dist, file) as Renderer;
   throw new InputError('The renderer of the site has not been built.', {
     remedy: 'Run `npm run build` in the folder of spec-matrix, or install it again.',
   });
@@ -161,7 +165,7 @@ function siteOf(part: Part, whole: Site): Site {
     top: rootFrom(folder),
     matrix,
     grade,
-    rows: new Map(rows.map((row) => [row.id, row])),
+    rows: indexBy(rows, ({ id }) => id),
     histories: historiesOf(matrix),
     changes: changesOf(matrix, whole.mappings),
     timeline: undefined,
@@ -173,7 +177,7 @@ function siteOf(part: Part, whole: Site): Site {
 
 /** Every file of the site, by its path. */
 export async function renderSite(project: Project, matrix: Matrix, timeline?: Timeline): Promise<Map<string, Buffer>> {
-  const checkout = readCheckout(project);
+  const checkout = readCheckout(project, matrix);
   const articles = await readArticles(project, matrix, { checkout, withManual: true });
   const mappings: Site['mappings'] = new Map();
   for (const { name, lastChange, revisions } of matrix.specs) {
@@ -186,7 +190,7 @@ export async function renderSite(project: Project, matrix: Matrix, timeline?: Ti
     top: '',
     matrix,
     grade: gradeMatrix(matrix),
-    rows: new Map(rowsOf(matrix).map((row) => [row.id, row])),
+    rows: indexBy(rowsOf(matrix), ({ id }) => id),
     histories: historiesOf(matrix),
     mappings,
     changes: changesOf(matrix, mappings),

@@ -10,10 +10,13 @@ export function formatWordDiff(io: Io, parts: DiffPart[]): string {
   return shown.join('');
 }
 
-const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/u;
+const isWide = (character: string): boolean =>
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/u.test(
+    character,
+  );
 
 const columnsOf = (character: string): number =>
-  character < '\u0300' ? 1 : /\p{M}/u.test(character) ? 0 : WIDE.test(character) ? 2 : 1;
+  character < '\u0300' ? 1 : /\p{M}/u.test(character) ? 0 : isWide(character) ? 2 : 1;
 
 export function widthOf(text: string): number {
   let width = 0;

@@ -1,3 +1,4 @@
+import { remembered } from '../../../model/collections.js';
 import type { Status } from '../../../model/entry.js';
 import { STRENGTH, type Level } from '../../../model/requirement.js';
 import type { Outcome } from '../../../model/test.js';
@@ -10,13 +11,13 @@ export function badge(state: State | Status, label = STATES[state].label): Marku
   return markup`<span class="badge ${classOf(state)}">${label}</span>`;
 }
 
-export function outcomeBadge(outcome: Outcome): Markup {
-  return badge(stateOfOutcome(outcome), outcomeLabel(outcome));
-}
+export const outcomeBadge = remembered((outcome: Outcome): Markup =>
+  badge(stateOfOutcome(outcome), outcomeLabel(outcome)),
+);
 
-export function levelBadge(level: Level): Markup {
-  return markup`<span class="level level-${STRENGTH[level]}">${level}</span>`;
-}
+export const levelBadge = remembered(
+  (level: Level): Markup => markup`<span class="level level-${STRENGTH[level]}">${level}</span>`,
+);
 
 /** A link to a place in the project's repository, or just its text where that has no known address. */
 export function sourceLink(

@@ -43,7 +43,8 @@ export function referentDiff(before: Referent, after: Referent): Content {
 const CASES_SHOWN = 20;
 
 /** What the reports say of a test. Each message stands once, under its case and the runs that gave it. */
-function reported({ runs = {} }: CitedTest, withLabels: boolean): Content {
+function reported({ runs }: CitedTest, withLabels: boolean): Content {
+  if (!runs || Object.values(runs).every(({ message, cases }) => !message && !cases?.length)) return undefined;
   const said = Object.entries(runs).flatMap(([label, { outcome, message, cases = [] }]) => {
     // A run's own message often repeats that of its first failing case.
     const isOwn = message && !cases.some((one) => message.endsWith(one.message ?? one.name));
@@ -71,13 +72,17 @@ export function testEvidence(test: CitedTest, { runs, filesUrl }: SiteInfo, with
   const start = referenceStart(test.file ?? '');
   const inFile = test.file !== undefined && test.ref.startsWith(start);
   const title = (inFile ? test.ref.slice(start.length) : test.ref).replaceAll(SEPARATOR, ' › ');
-  const outcomes = Object.entries(test.runs ?? {}).map(([label, { outcome, skippedFor }]) => {
-    return markup`<span class="run">${runs.length > 1 && `${label} `}${outcomeBadge(outcome)}${skippedFor && ` ${SKIPS[skippedFor]}`}</span>`;
-  });
-  const controls = Object.entries(test.controls ?? {}).map(
-    ([label, response]) =>
-      markup`<span>control${label !== DEFAULT_LABEL && ` ${label}`}: ${RESPONSE_LABELS[response]}</span>`,
-  );
+  const outcomes =
+    test.runs &&
+    Object.entries(test.runs).map(([label, { outcome, skippedFor }]) => {
+      return markup`<span class="run">${runs.length > 1 && `${label} `}${outcomeBadge(outcome)}${skippedFor && ` ${SKIPS[skippedFor]}`}</span>`;
+    });
+  const controls =
+    test.controls &&
+    Object.entries(test.controls).map(
+      ([label, response]) =>
+        markup`<span>control${label !== DEFAULT_LABEL && ` ${label}`}: ${RESPONSE_LABELS[response]}</span>`,
+    );
   return markup`<span class="test-name">${title}</span><span class="test-meta">${outcomes}${controls}${caveat && badge('failed', caveat)}${
     inFile &&
     markup`<span class="path">${sourceLink(filesUrl, test, withFile ? `${test.file}:${test.line}` : `line ${test.line}`)}</span>`
@@ -134,7 +139,8 @@ function revisionsOf(row: Row, siteInfo: SiteInfo): Content {
 export function evidence(row: Row, siteInfo: SiteInfo): Markup {
   const { id, context, section, parties, reason, note, issue, sameAs, anyOf, origin, mappedAt, tests } = row;
   const { root, filesUrl } = siteInfo;
-  const [url, issueUrl] = [webAddress(row.url), webAddress(issue)];
+  const url = webAddress(row.url);
+  const issueUrl = webAddress(issue);
   return markup`<dl class="evidence">${[
     field('Number', row.number),
     field('Introduces', row.introduces && introduced(row)),
@@ -144,7 +150,7 @@ export function evidence(row: Row, siteInfo: SiteInfo): Markup {
     field('Section', section.join(' › ')),
     field('Revisions', revisionsOf(row, siteInfo)),
     field('Binds', parties.join(', ')),
-    field('Guide', describeFacts(row.facts).join(' · ')),
+    field('Guide', row.facts && describeFacts(row.facts).join(' · ')),
     field('Reason', reason && prose(reason)),
     field('Note', note && prose(note)),
     field('Issue', issueUrl ? markup`<a href="${issueUrl}">${issue}</a>` : issue),

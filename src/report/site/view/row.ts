@@ -37,7 +37,9 @@ export function valuesOf(row: Row, facet: Facet, { run, verdict }: Filter): stri
 }
 
 function meets(row: Row, facet: Facet, filter: Filter): boolean {
-  return valuesOf(row, facet, filter).some((value) => filter[facet]?.includes(value));
+  const wanted = filter[facet] ?? [];
+  if (facet === 'status' || facet === 'level') return wanted.includes(row[facet]);
+  return valuesOf(row, facet, filter).some((value) => wanted.includes(value));
 }
 
 /** The facets of the filter that the row does not meet. */
@@ -45,11 +47,10 @@ export function missedFacets(row: Row, filter: Filter): Facet[] {
   return FACETS.filter((facet) => filter[facet]?.length && !meets(row, facet, filter));
 }
 
+const NOT_SHOWN = { file: true, line: true, endLine: true, keywords: true, anchor: true, afterReview: true };
+
 /** A requirement with its findings: all that a row shows, in the build and in the browser alike. */
-export interface Row extends Omit<
-  MatrixRequirement,
-  'file' | 'line' | 'endLine' | 'keywords' | 'anchor' | 'afterReview'
-> {
+export interface Row extends Omit<MatrixRequirement, keyof typeof NOT_SHOWN> {
   findings: (Pick<Finding, 'code' | 'messageParts' | 'revisions' | 'cell'> &
     Partial<Pick<Finding, 'message' | 'remedy'>> & { accepted?: true })[];
   /** In a row of one revision: its name, and the page of the sentence in each revision. */
@@ -101,6 +102,16 @@ export interface MatrixData {
   reworded: Record<string, string>;
 }
 
+/** Most fields of a requirement are undefined, and a row without them is far quicker to make and to write as JSON. */
+function shownOf(requirement: MatrixRequirement): Omit<Row, 'findings'> {
+  const row: Record<string, unknown> = {};
+  for (const key in requirement) {
+    const value = requirement[key as keyof MatrixRequirement];
+    if (value !== undefined && !(key in NOT_SHOWN)) row[key] = value;
+  }
+  return row as Omit<Row, 'findings'>;
+}
+
 export function rowsOf({ requirements, findings, baselined }: Matrix): Row[] {
   const all: (Finding & { accepted?: true })[] = [
     // A stale item of the baseline is no fault of its requirement.
@@ -110,7 +121,8 @@ export function rowsOf({ requirements, findings, baselined }: Matrix): Row[] {
   // A finding of an entry that awaits review shows on the sentence that it would move to.
   const bySuccessor = groupBy(all, ({ successor }) => successor);
   const own = groupBy(all, ({ id }) => id);
-  return requirements.map(({ file, line, endLine, keywords, anchor, afterReview, ...row }) => {
+  return requirements.map((requirement) => {
+    const row = shownOf(requirement);
     if (!own.has(row.id) && !bySuccessor.has(row.id)) return Object.assign(row, { findings: [] });
     const about = new Set([...(own.get(row.id) ?? []), ...(bySuccessor.get(row.id) ?? [])]);
     const shown = [...about].map(({ code, message, messageParts, remedy, revisions, cell, accepted }) => ({

@@ -36,7 +36,7 @@ export function stateOf({ status, verdict }: { status: Status; verdict?: Outcome
 }
 
 /** The class that gives a state its colour and icon. */
-export const classOf = (state: State): string => `is-${state.replace('/', '')}`;
+export const classOf = (state: State): string => (state === 'n/a' ? 'is-na' : `is-${state}`);
 
 export const outcomeLabel = (outcome: Outcome): string =>
   outcome.replace('-', ' ').replace(/^./, (first) => first.toUpperCase());
