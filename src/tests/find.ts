@@ -135,9 +135,10 @@ export async function findTests(
     const text = (file: string): string => attempt(file, () => store.text(file));
     const needed = new Set(await selectFiles({ files, tagNames, languageOf, text, outline }, references, alsoIn));
     const found = await testsIn([...needed]);
-    const index = indexTests(found);
+    const index = needed.size < files.length && indexTests(found);
     // Every file that may hold a tag is among those needed.
-    const isComplete = references.every((ref) => ref.startsWith(TAG_PREFIX) || candidatesFor(index, ref).length > 0);
+    const isComplete =
+      !index || references.every((ref) => ref.startsWith(TAG_PREFIX) || candidatesFor(index, ref).length > 0);
     // An unreadable file stays among them, so that every run names it.
     store.selection = { key, files: files.filter((file) => !isComplete || needed.has(file) || failures.has(file)) };
     store.changed = true;

@@ -77,7 +77,8 @@ export function pathEnds(file: string): string[] {
 export function citedFiles(files: string[], references: string[]): string[] {
   // Unless a path holds a separator itself, it ends at the first, so that a file's references all give one path.
   const hasSeparators = files.some((file) => file.includes(SEPARATOR));
-  const starts = new Set(hasSeparators ? references : references.map((ref) => ref.split(SEPARATOR, 1)[0] ?? ref));
+  const startOf = (ref: string): string => (ref.includes(SEPARATOR) ? ref.slice(0, ref.indexOf(SEPARATOR)) : ref);
+  const starts = new Set(hasSeparators ? references : references.map(startOf));
   const written = new Set([...starts].flatMap((ref) => [ref, ...pathCuts(ref).map(([path]) => path)]));
   const paths = new Set([...written].map(foldPath));
   return files.filter((file) => pathEnds(file).some((end) => paths.has(end)));

@@ -1,3 +1,4 @@
+import { indexBy } from '../../../model/collections.js';
 import type { Node } from '../syntax-node.js';
 import type { Scope } from './scope.js';
 import { field, isFunction, partsOf, truthOf } from './syntax.js';
@@ -36,8 +37,8 @@ function isTaken(branch: Node, parent: Node): boolean | undefined {
 }
 
 interface Block {
-  /** The end of each expression that is a statement of the block itself, by its start. */
-  statementEnds: Map<number, number>;
+  /** The statements of the block itself, by their start. */
+  statements: Map<number, Node>;
   /** Where it returns outright. */
   returnIndex: number;
 }
@@ -48,11 +49,17 @@ const blocks = new WeakMap<Scope, Block>();
 function blockOf(scope: Scope): Block {
   let block = blocks.get(scope);
   if (!block) {
-    const statements = partsOf(scope.kind === 'file' ? scope.node : field(scope.body, 'body'));
-    const exit = scope.kind === 'file' ? undefined : statements.find(({ type }) => type === 'return_statement');
-    const expressions = statements.filter(({ type }) => type === 'expression_statement');
-    const statementEnds = new Map(expressions.map(({ startIndex, endIndex }) => [startIndex, endIndex]));
-    blocks.set(scope, (block = { statementEnds, returnIndex: exit?.endIndex ?? Infinity }));
+    const body = scope.kind === 'file' ? scope.node : field(scope.body, 'body');
+    const statements = body?.namedChildren ?? [];
+    const isExit = (node: Node): boolean =>
+      node.tree.text.startsWith('return', node.startIndex) && node.type === 'return_statement';
+    const exit = scope.kind === 'file' ? undefined : statements.find(isExit);
+    const isBlock = scope.kind === 'file' || body?.type === 'statement_block';
+    block = {
+      statements: indexBy(isBlock ? statements : [], ({ startIndex }) => startIndex),
+      returnIndex: exit?.endIndex ?? Infinity,
+    };
+    blocks.set(scope, block);
   }
   return block;
 }
@@ -60,9 +67,9 @@ function blockOf(scope: Scope): Block {
 export function placementOf(call: Node, scope: Scope): Placement {
   const placement: Placement = { repeated: false, conditional: false, unreachable: false };
   const end = (scope.body ?? scope.node).id;
-  const { statementEnds, returnIndex } = blockOf(scope);
+  const { statements, returnIndex } = blockOf(scope);
   // Most calls are a whole statement but for the semicolon. Nothing lies between then, and parents are slow to find.
-  const isStatement = (statementEnds.get(call.startIndex) ?? Infinity) <= call.endIndex + 1;
+  const isStatement = (statements.get(call.startIndex)?.endIndex ?? Infinity) <= call.endIndex + 1;
   for (
     let node = call, parent = isStatement ? null : node.parent;
     parent && parent.id !== end;
