@@ -1,6 +1,7 @@
 // Where tree-sitter and its grammars come from: the build ships its own copies, and unbuilt source uses node_modules.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { promisify } from 'node:util';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import { requireBuilt } from '../files/built-code.js';
 import { builtFile } from '../files/package.js';
@@ -31,6 +32,6 @@ export function loadRuntime(): typeof TreeSitter {
 export async function readGrammar(grammar: string): Promise<Uint8Array> {
   const compressed = builtFile(builtGrammar(grammar));
   if (compressed === undefined) return readFileSync(installedGrammar(grammar));
-  const { brotliDecompressSync } = await import('node:zlib');
-  return brotliDecompressSync(readFileSync(compressed), { chunkSize: 1 << 20 });
+  const { brotliDecompress } = await import('node:zlib');
+  return promisify(brotliDecompress)(readFileSync(compressed), { chunkSize: 1 << 22 });
 }

@@ -41,8 +41,7 @@ async function startRuntime(): Promise<typeof TreeSitter> {
  * first flag it takes only code that is hot, and with the second none of a module that loads meanwhile.
  */
 async function startParser(grammar: string): Promise<TreeSitter.Parser> {
-  const { Parser, Language } = await (runtime ??= startRuntime());
-  const bytes = await readGrammar(grammar);
+  const [bytes, { Parser, Language }] = await Promise.all([readGrammar(grammar), (runtime ??= startRuntime())]);
   setFlagsFromString('--no-wasm-tier-up');
   setFlagsFromString('--no-wasm-dynamic-tiering');
   try {
