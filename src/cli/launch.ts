@@ -11,18 +11,18 @@ function tuneEngine(): void {
   if (version > 13) return;
   // Once a flag is set, V8 refuses the compiled code that Node ships of its own modules. So the large ones come first.
   for (const name of ['node:child_process', 'node:crypto']) createRequire(import.meta.url)(name);
+  // Astro needs Node's HTTP client and Web Crypto.
   if (process.argv[2] === 'site') new Response(crypto.randomUUID());
   // Otherwise the heap may grow to four times what is in use before it is collected.
   setFlagsFromString('--heap-growing-percent=50');
-  // A run calls few of a grammar's functions, and those of tree-sitter's runtime at once and often.
+  // A run calls few of a grammar's functions.
   setFlagsFromString('--wasm-lazy-validation');
-  setFlagsFromString('--wasm-tiering-budget=100000');
   // Reading tests sets this too, which would make V8 refuse the compiled code of all that loads afterwards.
   setFlagsFromString('--no-wasm-tier-up');
   if (version !== 11) return;
   // Node 20 optimises so early and so thoroughly that a run of a second or two loses more by it than it gains.
   setFlagsFromString('--no-turbo-inlining');
-  setFlagsFromString('--interrupt-budget=400000');
+  setFlagsFromString('--interrupt-budget=200000');
 }
 
 export function launch(dist: string, executable: Executable): void {
