@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { gitIgnores } from '../files/gitignore.js';
 import { checkSize } from '../files/limits.js';
 import { findUpward, holds, relativePath } from '../files/paths.js';
-import { hasPageExtension } from '../formats/index.js';
 import { isOwnFile } from '../project/layout.js';
 import { NEVER_ENTERED } from '../project/pages.js';
 import type { SpecFile } from '../project/spec-files.js';
@@ -29,9 +28,7 @@ function onDisk(path: string, file: string, stats: Stats | undefined, barrier?: 
     return readFileSync(path);
   };
   // A link that leads nowhere has no text, and reading a pipe would hang.
-  const read = (): Buffer | undefined => (stats?.isFile() ? attempt(load) : Buffer.alloc(0));
-  let kept: Buffer | undefined;
-  return { file, barrier, read: hasPageExtension(file) ? () => (kept ??= read()) : read };
+  return { file, barrier, read: () => (stats?.isFile() ? attempt(load) : Buffer.alloc(0)) };
 }
 
 /** Git leaves an empty folder for a submodule that is not checked out. */

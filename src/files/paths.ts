@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 /** `to` as seen from the folder `from`, with forward slashes on every system. */
 export function relativePath(from: string, to: string): string {
@@ -15,7 +15,10 @@ export function findUpward(start: string, name: string): string | undefined {
 }
 
 /** Whether an absolute path is the folder, or lies in it. */
-export const holds = (folder: string, path: string): boolean => (path + sep).startsWith(join(folder, sep));
+export function holds(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
 
 export function isFile(path: string): boolean {
   try {

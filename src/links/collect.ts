@@ -59,7 +59,7 @@ export function collectLinks(
   ];
   const [linked, loose] = [new Map<string, Link[]>(), [] as Link[]];
   for (const { links } of sources)
-    links.forEach(({ 0: id, 1: link }) => (id === undefined ? loose.push(link) : addTo(linked, id, link)));
+    links.forEach(([id, link]) => (id === undefined ? loose.push(link) : addTo(linked, id, link)));
   const findings = [
     ...sources.flatMap((source) => source.findings),
     ...specs.flatMap((spec) => unknownCells(spec, axes)),

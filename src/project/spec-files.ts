@@ -184,6 +184,11 @@ export function proposeInclude(files: SpecFile[], spec: Settings, count: CountKe
   return [...new Set(chosen.map(({ file }) => `**/*${posix.extname(file)}`))];
 }
 
+function readOnce(one: SpecFile): SpecFile {
+  let bytes: Buffer | undefined;
+  return { ...one, read: () => (bytes ??= one.read()) };
+}
+
 /** Parts the pages from the other files. Licences, and the matrix and site that spec-matrix generated, are neither. */
 export function sortFiles(
   files: SpecFile[],
@@ -196,10 +201,11 @@ export function sortFiles(
     SURELY_LICENCE.test(file) ||
     (!KEYWORD_IN_SENTENCE.test(text) && (LEGAL_TEXT.test(text) || count(text, spec.keywords) === 0));
   const [kept, candidates]: [SpecFile[], SpecFile[]] = [[], []];
-  for (const one of files.toSorted((a, b) => compareText(a.file.normalize(), b.file.normalize()))) {
-    const { file, barrier } = one;
+  for (const listed of files.toSorted((a, b) => compareText(a.file.normalize(), b.file.normalize()))) {
+    const { file, barrier } = listed;
     if (site.has(file) || isBinaryName(file)) continue;
-    const page = !barrier && isPage(file) && isRecognised(one);
+    const page = !barrier && isPage(file) && isRecognised(listed);
+    const one = page ? readOnce(listed) : listed;
     // Below the top, a page is a page whatever its name.
     if (isLicence(page ? file : posix.basename(file)) && isLegal(file, textOf(one) ?? '')) continue;
     if (hasPageExtension(file) && hasMatrixMarker(textOf(one) ?? '')) continue;
