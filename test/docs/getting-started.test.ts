@@ -39,7 +39,7 @@ it('runs getting-started.md as it is written, and prints what the page shows', a
   }
 
   expect(box.exists('matrix-site/index.html')).toBe(true);
-  const { json } = await box.run('check', '--results', 'junit.xml', '--json');
+  const { json } = await box.run('check', '--results', 'report.tap', '--json');
   expect(json.requirements.map(({ id, status, met }) => [id, status, met])).toEqual([
     ['wire-673e854b', 'tested', true],
     ['wire-ebd093d2', 'n/a', false],
