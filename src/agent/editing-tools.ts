@@ -9,7 +9,7 @@ import { loadProject } from '../project/project.js';
 import { optionalText, optionalTexts, REQUIREMENT_ID, tool, type Tool } from './tool.js';
 
 const BASELINE =
-  'The baseline is never written: what this mends shows as stale-baseline until a person runs `spec-matrix sync`.';
+  'The baseline is never written: what this fixes shows as stale-baseline until a person runs `spec-matrix sync`.';
 
 const ENTRY_FIELDS = {
   tests: optionalTexts('References of tests that you have read, as search_tests gives them.'),

@@ -30,7 +30,7 @@ const READ_FIRST = 'Read it before you cite it: a name can promise what the test
 
 /** Characters of JSON in one answer. It is about 13,000 tokens, and hosts commonly allow 25,000. */
 const ROOM = 45_000;
-/** With three calls to read more, map and mend, a chapter takes ten. */
+/** With three calls to read more, map and fix, a chapter takes ten. */
 const MOST_PAGES = 7;
 
 const TEST_SOURCE = v.looseObject({ ...TEST.entries, source: v.string(), cut: v.optional(v.boolean()) });

@@ -28,7 +28,7 @@ function refusalOf({ method, params }: JSONRPCRequest): ProtocolError | undefine
   return undefined;
 }
 
-/** Stdio, with the faults mended that the probe finds in the SDK's handling of it. */
+/** Stdio, with the faults fixed that the probe finds in the SDK's handling of it. */
 export class StrictTransport extends StdioServerTransport {
   override start(): Promise<void> {
     const deliver = this.onmessage;

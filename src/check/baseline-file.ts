@@ -42,12 +42,12 @@ function linesOfItems(source: string): number[] {
 }
 
 /** When two branches each fill or empty a page, git may leave a comma between pages too many or too few. */
-const withCommasMended = (source: string): string =>
+const withCommasFixed = (source: string): string =>
   source.replace(/(?<=\n\r?\n) *,(?=\r?\n\r?\n)/g, '').replace(/\}(?=\r?\n\r?\n\s*\{)/g, '},');
 
 export function parseBaseline(source: string | undefined): { $schema?: string; items: Listed[] } {
   if (source === undefined) return { items: [] };
-  const { $schema, findings } = parseDataFile(withCommasMended(source), BASELINE_FILE, baselineSchema);
+  const { $schema, findings } = parseDataFile(withCommasFixed(source), BASELINE_FILE, baselineSchema);
   const lines = linesOfItems(source);
   const items =
     lines.length === findings.length ? findings.map((item, at) => ({ ...item, line: lines[at] })) : findings;

@@ -164,7 +164,7 @@ export function chooseFindings(
 }
 
 /**
- * What both sides of a merge accept, and what one side added. An item that one side lacks was mended there, unless
+ * What both sides of a merge accept, and what one side added. An item that one side lacks was fixed there, unless
  * `base` shows that it is new. So with no `base`, it is left out.
  */
 export function mergeBaselines(ours: BaselineItem[], theirs: BaselineItem[], base?: BaselineItem[]): BaselineChange {

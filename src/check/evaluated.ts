@@ -7,7 +7,7 @@ import { restsOnRun, type CheckInputs, type Claims } from './model.js';
 import { settles } from './test-evidence.js';
 
 /** A failure of the test itself, or around it, has the test's own name. It is over once any case passes. */
-function caseIsMended(results: Matched, { ref }: CitedTest, label: string, name: string): boolean {
+function caseIsFixed(results: Matched, { ref }: CitedTest, label: string, name: string): boolean {
   const passed = results.passedCases(ref, label);
   return passed.includes(name) || (passed.length > 0 && ref.endsWith(` > ${name}`));
 }
@@ -38,9 +38,9 @@ export function evaluatedBy(
       const citing =
         rule === undefined ? [claims.get(id ?? '')] : [...claims.values()].filter(({ origin }) => origin === 'rule');
       const cited = citing.flatMap((claim) => claim?.tests ?? []).find(({ ref }) => ref === test);
-      const isMended = cited && name !== undefined && caseIsMended(results, cited, label ?? DEFAULT_LABEL, name);
-      // A test that only a report names is not cited in a run that lacks it, and has not been mended by that.
-      if (cited ? !isMended && !settles(code, label, cited) : rule !== undefined || results.clauses.length > 0)
+      const isFixed = cited && name !== undefined && caseIsFixed(results, cited, label ?? DEFAULT_LABEL, name);
+      // A test that only a report names is not cited in a run that lacks it, and has not been fixed by that.
+      if (cited ? !isFixed && !settles(code, label, cited) : rule !== undefined || results.clauses.length > 0)
         return false;
     }
     if (code === 'unmapped' && restsOnRun(claims.get(id ?? ''))) return false;

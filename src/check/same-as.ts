@@ -23,7 +23,7 @@ function withoutTarget(id: string, claim: Claim, target: string, hint: string): 
   return broken(claim, { code: 'stale-id', severity: 'error', message, remedy, id, ...claim.mappedAt });
 }
 
-/** The inherited findings keep their place, which is where they are mended. */
+/** The inherited findings keep their place, which is where they are fixed. */
 function takeOn(id: string, claim: Claim, target: Claim): Claim {
   const inherited = target.findings
     .filter((one) => !(target.unreviewed && one.code === 'needs-review'))

@@ -12,11 +12,11 @@ import { cellNamed, keeper, missingUnder, type Grid } from './cells.js';
 const KNOWN = 'A known failure can go in the baseline: add --update-baseline.';
 
 const PROBLEMS: Record<Exclude<Outcome, 'passed'>, [code: FindingCode, happened: string, remedy: string]> = {
-  failed: ['test-failed', 'failed', `Mend the code or the test. ${KNOWN}`],
+  failed: ['test-failed', 'failed', `Fix the code or the test. ${KNOWN}`],
   'expected-failure': [
     'test-failed',
     'is an expected failure',
-    `Mend the code, and take the mark off the test. ${KNOWN}`,
+    `Fix the code, and take the mark off the test. ${KNOWN}`,
   ],
   vacuous: [
     'vacuous-test',
@@ -70,7 +70,7 @@ export function unplacedFailures(results: Matched | undefined): Finding[] {
       code: 'unplaced-failure',
       severity: 'error',
       message: `"${name}" failed${under(label)}, and is no test that was found in the source${detail(message)}`,
-      remedy: `Mend it. If it is a test, see tests.include and tests.wrappers in the configuration. ${KNOWN}`,
+      remedy: `Fix it. If it is a test, see tests.include and tests.wrappers in the configuration. ${KNOWN}`,
       test: name,
       ...labelled(label),
       file: report,

@@ -22,7 +22,7 @@ export type { MapRequest } from './map-fields.js';
 const LOOP_SHOWN = 6;
 
 export interface MapOptions {
-  /** Take the findings that this mends out of the baseline. Without it the baseline is never written. */
+  /** Take the findings that this fixes out of the baseline. Without it the baseline is never written. */
   shrinkBaseline?: boolean;
   /** Work out the result, and write nothing. */
   dryRun?: boolean;
@@ -76,7 +76,7 @@ function editable(uses: IdUses | undefined): IdUses['entries'][number] | undefin
   const refuse = (problem: string, remedy: string): InputError =>
     new InputError(`${uses.id} ${problem}.`, { ...placeOfUse(uses), remedy });
   if (second) throw refuse('has two entries', 'Merge the two into one.');
-  if (entry?.invalid) throw refuse('has an invalid entry', 'Mend it by hand; `spec-matrix check` says what is wrong.');
+  if (entry?.invalid) throw refuse('has an invalid entry', 'Fix it by hand; `spec-matrix check` says what is wrong.');
   if (awaitsReview(uses)) throw refuse('waits for review', `Run \`spec-matrix accept ${uses.id}\` first.`);
   return entry ?? uses.stubs[0];
 }

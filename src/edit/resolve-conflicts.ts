@@ -121,7 +121,7 @@ async function resolveRequirements(project: Project, spec: Spec, conflict: Confl
 
 export interface MergedBaseline {
   text: string;
-  /** How many items of one side were left out, since nothing tells whether the other side mended them. */
+  /** How many items of one side were left out, since nothing tells whether the other side fixed them. */
   undecided: number;
 }
 

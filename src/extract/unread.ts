@@ -58,7 +58,7 @@ export function unclosedFindings(folder: string, unclosed: Unclosed[] = []): Fin
     unreadPage(
       posix.join(folder, file).normalize(),
       `This ${kind} never closes, and hides ${plural(keywords, 'key word')}.`,
-      'Close it. If the page is not yours to mend, accept this with `spec-matrix check --update-baseline`.',
+      'Close it. If the page is not yours to fix, accept this with `spec-matrix check --update-baseline`.',
       line,
     ),
   );

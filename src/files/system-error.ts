@@ -8,7 +8,7 @@ const CAUSES: Record<string, readonly [cause: string, remedy: string]> = {
   EISDIR: ['it is a folder', 'Give the path of a file.'],
   ENOTDIR: ['a part of its path is a file', 'Check the path.'],
   EEXIST: ['a file is in the way', 'Move that file, or choose another path.'],
-  ELOOP: ['its links form a loop', 'Mend the link.'],
+  ELOOP: ['its links form a loop', 'Fix the link.'],
   EROFS: ['the file system is read-only', 'Run the command in a folder that can be written.'],
   EACCES: PERMISSION,
   EPERM: PERMISSION,

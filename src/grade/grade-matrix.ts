@@ -46,7 +46,7 @@ const WORK = {
   fix: {
     verb: 'Fix what fails',
     codes: ['test-failed', 'unplaced-failure'],
-    advice: 'Mend the code, or the test if it is wrong.',
+    advice: 'Fix the code, or the test if it is wrong.',
   },
   review: {
     verb: 'Review rewordings',
@@ -56,7 +56,7 @@ const WORK = {
   repair: {
     verb: 'Repair entries',
     codes: ['missing-test', 'ambiguous-test', 'invalid-entry', 'duplicate-id', 'stale-id'],
-    advice: 'Run `spec-matrix sync`, and mend what `spec-matrix check` still reports.',
+    advice: 'Run `spec-matrix sync`, and fix what `spec-matrix check` still reports.',
   },
   strengthen: {
     verb: 'Strengthen tests',

@@ -75,19 +75,19 @@ function indexOf({ spec, file, revisions, mapping }: NumberedSpec, isAlone: bool
   const known = new Set([...present, ...former].flatMap((numbers) => [...numbers.keys()]));
   const shapes = new Set([...known].map((number = '') => shapeOf(number)));
   let history: History | undefined;
-  const fateOf = ({ id }: { id: string }): ReturnType<History['resolveId']> =>
+  const resolveOld = ({ id }: { id: string }): ReturnType<History['resolveId']> =>
     (history ??= historyOf(file as RequirementsFile)).resolveId(id, history.generationOf(id));
-  const heirOf = (was: { id: string }): Requirement | undefined => {
-    const fate = fateOf(was);
-    return 'requirement' in fate ? fate.requirement : undefined;
+  const successorOf = (was: { id: string }): Requirement | undefined => {
+    const resolved = resolveOld(was);
+    return 'requirement' in resolved ? resolved.requirement : undefined;
   };
   const marks = new Map<string | undefined, string[]>();
   for (const { id, reviewedAs = [] } of mapping.entries)
-    for (const mark of reviewedAs) addTo(marks, heirOf({ id })?.id, mark);
+    for (const mark of reviewedAs) addTo(marks, successorOf({ id })?.id, mark);
   const isSame = (was: Sentence, now: Requirement): boolean =>
     was.id === now.id
       ? sameReferent(was, now)
-      : fateOf(was).kind === 'moved' && heirOf(was)?.id === now.id && sameReferent(was, now);
+      : resolveOld(was).kind === 'moved' && successorOf(was)?.id === now.id && sameReferent(was, now);
 
   function vanished(number: string): ResolvedNumber {
     const [was] = former.flatMap((numbers) => numbers.get(number) ?? []).at(-1)?.named ?? [];
@@ -96,9 +96,9 @@ function indexOf({ spec, file, revisions, mapping }: NumberedSpec, isAlone: bool
         `No requirement of "${spec.name}" has the number ${number}.`,
         'Name a present number, or take this one out. `spec-matrix list` shows them.',
       );
-    const heir = heirOf(was);
-    const remedy = heir
-      ? `That sentence is now ${heir.number ?? heir.id}${isSame(was, heir) ? '' : ', in other words'}. Write that in its place.`
+    const successor = successorOf(was);
+    const remedy = successor
+      ? `That sentence is now ${successor.number ?? successor.id}${isSame(was, successor) ? '' : ', in other words'}. Write that in its place.`
       : 'That sentence was removed. Take the number out.';
     return fault(`The number ${number} names nothing now. It named: ${excerpt(was.text)}`, remedy);
   }
@@ -131,8 +131,9 @@ function indexOf({ spec, file, revisions, mapping }: NumberedSpec, isAlone: bool
         const named: Named = { requirement, number, name };
         if (other && !marks.get(requirement.id)?.includes(reviewMark(named))) {
           const gone = other.filter((was) => !own.some((now) => isSame(was, now)));
-          const was = other.find((one) => heirOf(one)?.id === requirement.id) ?? gone[0] ?? other[0] ?? requirement;
-          const now = heirOf(was);
+          const was =
+            other.find((one) => successorOf(one)?.id === requirement.id) ?? gone[0] ?? other[0] ?? requirement;
+          const now = successorOf(was);
           named.review = { was, now, isReworded: now?.id === requirement.id };
         }
         sentences.set(requirement.id, named);

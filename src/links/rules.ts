@@ -38,7 +38,7 @@ function remedyForUnused(rule: Rule, { requirements, source }: RequirementsFile)
   const unknown = idle === 'level' ? undefined : rule[idle]?.find((value) => !known.has(value));
   const hint = unknown === undefined ? '' : didYouMean(unknown, known);
   const party = idle === 'party' ? ' A rule takes a sentence only when it lists all of its parties.' : '';
-  return `${hint}Its ${idle} matches no requirement.${party} Mend the rule, or remove it.`;
+  return `${hint}Its ${idle} matches no requirement.${party} Fix the rule, or remove it.`;
 }
 
 /**

@@ -40,5 +40,6 @@ export interface Identity {
   executionDigest: string | null;
 }
 
+/** Every signed statement holds these very words, so they cannot change. */
 export const SELF_ASSESSMENT =
   'This is a self-assessment by the project. It is neither a certification nor a claim of MCP-RES conformance.';

@@ -22,7 +22,7 @@ function readToml(text: string, file: string): Fields {
   try {
     return parse(text, { integersAsBigInt: 'asNeeded' });
   } catch (error) {
-    const remedy = 'Mend it, so that the results of its crate can be matched to their tests.';
+    const remedy = 'Fix it, so that the results of its crate can be matched to their tests.';
     throw new InputError('This manifest is not valid TOML.', { file, line: (error as { line?: number }).line, remedy });
   }
 }

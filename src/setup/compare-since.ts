@@ -15,7 +15,7 @@ export function compareSince(base: RequirementsFile | undefined, current: Requir
   // What a sentence pointed at is taken from the history, which holds it in today's reading. A file of the first release
   // holds none, and on the same pages it cannot have changed.
   const isComparable = base?.digest !== undefined && base.digest.pages !== current.digest?.pages;
-  const fates = before.map((sentence): { sentence: Sentence; resolved: ResolvedId } => {
+  const resolutions = before.map((sentence): { sentence: Sentence; resolved: ResolvedId } => {
     const resolved = history.resolveId(sentence.id);
     if (!('requirement' in resolved)) return { sentence, resolved };
     const { requirement } = resolved;
@@ -30,20 +30,20 @@ export function compareSince(base: RequirementsFile | undefined, current: Requir
 
   const links = new Map<string, ['kept' | 'moved' | 'reworded', Link]>();
   const removed = new Set<string>();
-  for (const { sentence, resolved } of fates) {
+  for (const { sentence, resolved } of resolutions) {
     if (resolved.kind === 'current')
       links.set(sentence.id, ['kept', { before: sentence, after: resolved.requirement }]);
   }
-  for (const { sentence, resolved } of fates) {
+  for (const { sentence, resolved } of resolutions) {
     if (resolved.kind === 'current' || resolved.kind === 'unknown') continue;
     if (resolved.kind === 'removed' || links.has(resolved.requirement.id)) removed.add(sentence.id);
     else links.set(resolved.requirement.id, [resolved.kind, { before: sentence, after: resolved.requirement }]);
   }
 
-  if (fates.some(({ resolved }) => resolved.kind === 'unknown')) {
+  if (resolutions.some(({ resolved }) => resolved.kind === 'unknown')) {
     // The kept sentences stay in, as the neighbours that the matching goes by.
     const fresh = compareRequirements(
-      fates.flatMap(({ sentence, resolved }) =>
+      resolutions.flatMap(({ sentence, resolved }) =>
         resolved.kind === 'current' || resolved.kind === 'unknown' ? sentence : [],
       ),
       current.requirements.filter(({ id }) => (links.get(id)?.[0] ?? 'kept') === 'kept'),

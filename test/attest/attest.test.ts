@@ -73,7 +73,7 @@ it("the site's history neither dirties the tree nor makes a report stale, unless
 
 it.each(['stale-report', 'unplaced-failure'])('nothing complies beside %s, even in the baseline', async (code) => {
   const { matrix } = await (await wire()).check(...RESULTS);
-  const found = [{ code, severity: 'error', message: 'So.', remedy: 'Mend it.' }];
+  const found = [{ code, severity: 'error', message: 'So.', remedy: 'Fix it.' }];
   const judged = [
     matrix,
     { ...matrix, findings: found, summary: { ...matrix.summary, errors: 1 } },

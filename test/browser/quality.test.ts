@@ -88,7 +88,7 @@ test('it works under a sub-path, and no request leaves it', async () => {
   await soon(() => rowIds(page)).toEqual([site.ids.log]);
 });
 
-test('a served page reloads on a change, on a fault, and when that is mended', async () => {
+test('a served page reloads on a change, on a fault, and when that is fixed', async () => {
   const box = await wireProject();
   const page = await site.open(`matrix.html#${box.ids[0]}`, { base: (await serving(box)).url });
   for (const [entry, text] of [

@@ -125,7 +125,7 @@ describe('one line, read twice', () => {
     return retired.map(({ change, successor }) => (change === 'moved' ? successor : 'review'));
   };
 
-  it('follows markup that left, a cut that is mended, and a row that gained its label', () => {
+  it('follows markup that left, a cut that is fixed, and a row that gained its label', () => {
     expect(changes('{{% x %}} A hub MUST go.', ['{{% x %}} A hub MUST go.'], ['A hub MUST go.'])).toEqual(['new0']);
     const whole = 'A hub MUST follow Chap. 4 of it.';
     expect(changes(whole, ['A hub MUST follow Chap.'], [whole])).toEqual(['new0']);

@@ -20,7 +20,7 @@ describe('the baseline', () => {
     });
   });
 
-  it('is stale where a finding was mended, until it is updated', async () => {
+  it('is stale where a finding was fixed, until it is updated', async () => {
     const box = await project(musts('a'));
     await box.check('--update-baseline');
     box.map({ a: tested('opens') });

@@ -85,7 +85,7 @@ describe('a narrowed check', () => {
     expect(listed().sort()).toEqual(Object.values(box.ids).sort());
   });
 
-  it('keeps the accepted failures of another revision, mended or not', async () => {
+  it('keeps the accepted failures of another revision, fixed or not', async () => {
     const box = await failingInOneCell();
     box.write({
       [BASELINE]: { version: 1, findings: [{ code: 'test-failed', id: box.ids.open, test: `${TESTS} > %s > opens` }] },

@@ -80,7 +80,7 @@ test('keeps notes and an earlier reason, and reports what it replaced', async ()
   expect((await box.run('map', open, '--issue', '8')).stdout).toContain('Replaced the issue "7".');
 });
 
-test('takes what it mends out of the baseline, which the library does only when asked', async () => {
+test('takes what it fixes out of the baseline, which the library does only when asked', async () => {
   const box = await editable(musts('open', 'close'));
   await box.run('check', '--update-baseline');
   const before = box.read(BASELINE);

@@ -168,7 +168,7 @@ test('only suggests a moved test that git does not show', async () => {
   expect((await box.run('sync', '--json')).json).toMatchObject(suggested);
 });
 
-test('takes mended findings out of the baseline, and adds none', async () => {
+test('takes fixed findings out of the baseline, and adds none', async () => {
   const box = await editable(musts('open', 'close'));
   await box.run('check', '--update-baseline');
   await box.revise(musts('open', 'close', 'turn'));

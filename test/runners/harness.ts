@@ -49,7 +49,7 @@ export interface Runner {
   bystanders: string[];
   /** The first format of the first command is the one that the manual recommends. */
   commands: Command[];
-  /** That format again, with the flags or set-up that mend its blind spots. It runs only with those faults. */
+  /** That format again, with the flags or set-up that fix its blind spots. It runs only with those faults. */
   strict?: Command;
   faults: Record<string, Fault>;
 }

@@ -104,7 +104,7 @@ describe('upgrade', () => {
     expect(contents(box.root)).toEqual(after);
   });
 
-  it('takes mended findings out of the baseline, and adds none', async () => {
+  it('takes fixed findings out of the baseline, and adds none', async () => {
     const { box, ids } = await pinned();
     await box.write({ [MAPPING]: { version: 1, requirements: {} } }).run('check', '--update-baseline');
     await box.run('upgrade', 'wire', 'v2');

@@ -62,7 +62,7 @@ test.each([
   const box = await leftOvers();
   const { json } = await box.run('check', '--json');
   const about = { id: box.ids.idle, test: 'test/wire.test.ts > idles' };
-  const matrix = { ...json, findings: [{ code, severity: 'error', message: 'No.', remedy: 'Mend it.', ...about }] };
+  const matrix = { ...json, findings: [{ code, severity: 'error', message: 'No.', remedy: 'Fix it.', ...about }] };
   await writeSite(box.root, matrix);
   const [, query] = new RegExp(`href="matrix.html([^"]*)">\\s*<span>${title}`).exec(box.read('matrix-site/index.html'));
   const { rows } = select(rowsOf(matrix), readView(query.replace(/&(?:amp|#38);/g, '&')));

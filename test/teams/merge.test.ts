@@ -134,7 +134,7 @@ describe('sync after a merge', () => {
     ['merge', 'staged'],
     ['merge', 'committed'],
     ['diff3', 'copied with CRLF'],
-  ])('keeps what a side accepted, but not what one mended or none accepted: %s, %s', async (style, state) => {
+  ])('keeps what a side accepted, but not what one fixed or none accepted: %s, %s', async (style, state) => {
     const box = await repository();
     await mapping(box, 'a1', 'a2', 'a3')();
     const open = box.readJson(BASELINE).findings.slice(1);

@@ -51,7 +51,7 @@ function formatSync(io: Io, report: SyncResult, { dryRun = false, all = false } 
   const open = [
     section(
       undecided,
-      `The baseline leaves out ${plural(undecided, 'item')} that only one side has, since the other may have mended them. \`spec-matrix check --accept ID\` accepts one again.`,
+      `The baseline leaves out ${plural(undecided, 'item')} that only one side has, since the other may have fixed them. \`spec-matrix check --accept ID\` accepts one again.`,
     ),
     left(
       `${plural(needsReview.length, 'rewording')} to review with \`spec-matrix accept\`:`,
@@ -66,7 +66,7 @@ function formatSync(io: Io, report: SyncResult, { dryRun = false, all = false } 
       blocked.map(({ from, message }) => `${from}: ${message}`),
     ),
     left(
-      `${plural(missingTests.length, 'reference')} to mend by hand, with no test and no certain match:`,
+      `${plural(missingTests.length, 'reference')} to fix by hand, with no test and no certain match:`,
       missingTests.map(({ ref, suggestions }) => [ref, ...suggestions].join('\n    perhaps ')),
     ),
   ].join('');

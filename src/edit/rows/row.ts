@@ -50,7 +50,7 @@ export class RowsError extends InputError {
   constructor(readonly problems: RowProblem[]) {
     const count = plural(new Set(problems.map(({ line }) => line)).size, 'row');
     super(`${count} cannot be used, so nothing was written.`, {
-      remedy: `Mend or remove each, and give all rows again.\n${problems.map(describeProblem).join('\n')}`,
+      remedy: `Fix or remove each, and give all rows again.\n${problems.map(describeProblem).join('\n')}`,
     });
   }
 }

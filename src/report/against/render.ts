@@ -30,7 +30,8 @@ const sentenceLine = ({ id, number, level, text, revisions }: Sentence): Line =>
   prose: `${number ? `[${number}] ` : ''}${level}${revisions ? ` (${revisions.join(', ')})` : ''}: ${text}`,
 });
 const about = (sentence: Sentence, details: Line[]): Item => ({ head: sentenceLine(sentence), details });
-const citers = (sentences: Sentence[]): Line[] => sentences.map((one) => ({ label: 'Cited by', ...sentenceLine(one) }));
+const citedByLines = (sentences: Sentence[]): Line[] =>
+  sentences.map((one) => ({ label: 'Cited by', ...sentenceLine(one) }));
 
 function citationItem(change: CitationChange): Item {
   const { added, removed, fields } = change;
@@ -63,7 +64,7 @@ function sectionsOf(changes: Compared): { title: string; items: Item[] }[] {
       .filter((test) => diffOf(test).length > 0)
       .map((test) => ({
         head: { code: test.ref, prose: `(${label} ${test.line})` },
-        details: citers(test.citedBy),
+        details: citedByLines(test.citedBy),
         diff: diffOf(test),
       }));
   const sections: Record<string, Item[]> = {
@@ -87,7 +88,7 @@ function sectionsOf(changes: Compared): { title: string; items: Item[] }[] {
     'Newly n/a or app': changes.excused.map((one) => about(one, [{ label: `${one.status}:`, prose: one.reason }])),
     'Moved or renamed tests': changes.movedTests.map(({ from, to, citedBy }) => ({
       head: { code: to },
-      details: [{ label: 'Was', code: from }, ...citers(citedBy)],
+      details: [{ label: 'Was', code: from }, ...citedByLines(citedBy)],
     })),
     'Mapped under a new id': changes.rekeyed.map((one) => about(one, [{ label: 'Was', code: one.from }])),
   };

@@ -36,7 +36,7 @@ function explain({ message }: TemplateFailure): [problem: string, remedy: string
     const problem = message.endsWith("got 'EOF'") ? 'ends inside a block or a tag' : 'does not parse';
     return [`The template ${problem}.`, 'Look for a missing }} or an unclosed {{#block}} here or before.'];
   }
-  return [`The template fails: ${message.replace(/ - \d+:\d+$/, '')}.`, 'Mend the template at this place.'];
+  return [`The template fails: ${message.replace(/ - \d+:\d+$/, '')}.`, 'Fix the template at this place.'];
 }
 
 /** Compiles a Handlebars template. Any fault in it, early or late, is an `InputError` with its line. */

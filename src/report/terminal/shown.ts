@@ -28,7 +28,7 @@ function block(io: Io, title: string, parts: string[]): string {
   return parts.length > 0 ? `\n${paint(io, 'bold', title)}\n${parts.join('')}` : '';
 }
 
-function formatFate(io: Io, { id, fate, was, requirement }: Shown): string {
+function formatRetirement(io: Io, { id, fate, was, requirement }: Shown): string {
   if (!was) return '';
   const say = (what: string): string => `${paint(io, 'yellow', oneLine(`${id} ${what}`))}\n`;
   if (!requirement) {
@@ -137,10 +137,10 @@ export function formatShown(io: Io, root: string, shown: Shown): string {
     ...findings.filter(isNews).map((finding) => describe(finding)),
     ...baselined.filter(isNews).map((finding) => describe(finding, ' (in the baseline)')),
   ]);
-  if (!requirement) return formatFate(io, shown) + problems;
+  if (!requirement) return formatRetirement(io, shown) + problems;
   const others = alternatives.map(({ id, status, text }) => paragraph(io, `${id}  ${status}  ${text}`));
   return [
-    formatFate(io, shown),
+    formatRetirement(io, shown),
     formatSentence(io, requirement),
     formatPassages(io, root, shown, requirement),
     formatFacts(io, requirement),

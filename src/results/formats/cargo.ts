@@ -67,7 +67,7 @@ function readLine(block: Block, text: string, place: Place | undefined): void {
   }
 }
 
-/** Tests can print anything, so the verdicts count only if they add up to the summary. The list of failures mends them. */
+/** Tests can print anything, so the verdicts count only if they add up to the summary. The list of failures fixes them. */
 function settled({ file }: Source, line: number, { results, listed }: Block, [passed, failed]: number[]): Result[] {
   const printed = [...results.values()];
   const byList = printed.map((result): Result => {

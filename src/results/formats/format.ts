@@ -72,7 +72,7 @@ export function outcomeOf(
 export const clausesIn = (text: string): string[] => text.split(/[\s,;]+/).filter(Boolean);
 
 export function cutOff({ file }: Source, line: number | undefined, problem: string): InputError {
-  const remedy = 'Run the tests again, and let the runner finish. If it crashed, mend that first.';
+  const remedy = 'Run the tests again, and let the runner finish. If it crashed, fix that first.';
   return new InputError(`This report is incomplete: ${problem}.`, { file, line, remedy });
 }
 

@@ -27,7 +27,7 @@ const CHOOSE: Mode = { kind: 'choose' };
 
 const within = (value: number, most: number): number => Math.max(0, Math.min(value, most));
 
-/** A refused answer stays on the screen with its reason, to be mended or tried again. */
+/** A refused answer stays on the screen with its reason, to be fixed or tried again. */
 async function save(walk: Walk, actions: ReviewActions, answer: Answer): Promise<Walk> {
   const id = walk.queue[walk.at]?.id ?? '';
   try {

@@ -149,7 +149,7 @@ export function fitTo(project: Project, runs: Run[]): Fit {
           found.push({
             ...warning,
             message: `"${name}" failed, and no shipped mapping knows it. ${message}`.trim(),
-            remedy: 'Mend the failure. To make it fail this check, cite it for its requirement.',
+            remedy: 'Fix the failure. To make it fail this check, cite it for its requirement.',
             test: name,
             label,
             file,

@@ -65,7 +65,7 @@ function revisionOf(run: Run | undefined, file: string): Revision {
   throw new InputError(shorten(message.trim(), 400), {
     file,
     line: 1,
-    remedy: 'Mend the server or its command, and run `spec-matrix probe --out` again.',
+    remedy: 'Fix the server or its command, and run `spec-matrix probe --out` again.',
   });
 }
 

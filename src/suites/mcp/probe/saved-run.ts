@@ -44,7 +44,7 @@ function reportOf({ revision, obstacle, withheld, checks }: v.InferOutput<typeof
     throw new InputError(`This run of the probe is no basis for a pass. ${obstacle ?? 'It holds no checks.'}`, {
       file,
       line: 1,
-      remedy: 'Mend the server or its command, and run `spec-matrix probe --out` again.',
+      remedy: 'Fix the server or its command, and run `spec-matrix probe --out` again.',
     });
   }
   const results = checks.map((check) => ({ ...check, name: referenceOf(check.name), container: revision }));

@@ -54,7 +54,7 @@ function folderOf(context: Context): string {
   if (host.noProject) return parse(project).root;
   const folder = resolve(project, expand(cwd ?? '', ['cwd'], context));
   if (existsSync(folder) && statSync(folder).isDirectory()) return folder;
-  return refuse(context, ['cwd'], 'The folder in "cwd" does not exist.', 'Mend the path, and set its variables.');
+  return refuse(context, ['cwd'], 'The folder in "cwd" does not exist.', 'Fix the path, and set its variables.');
 }
 
 function environmentOf(context: Context): Variables {

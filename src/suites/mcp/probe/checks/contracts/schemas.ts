@@ -21,7 +21,7 @@ async function judgeSchemas(subject: Subject, key: string): Promise<void> {
   await noteUnread(subject, 'tools');
 }
 
-const remedy = 'Mend the keyword, or name the dialect in "$schema". A schema that names none is read as 2020-12.';
+const remedy = 'Fix the keyword, or name the dialect in "$schema". A schema that names none is read as 2020-12.';
 
 export const SCHEMA_CHECKS: Check[] = [
   {

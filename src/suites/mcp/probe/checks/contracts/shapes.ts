@@ -99,7 +99,7 @@ export function isMimeType(value: unknown): boolean {
   return typeof value === 'string' && /^[\w!#$&^.+-]+\/[\w!#$&^.+-]+\s*(?:;|$)/.test(value);
 }
 
-/** The scheme and the characters of RFC 3986. `URL` would mend what it should refuse. */
+/** The scheme and the characters of RFC 3986. `URL` would fix what it should refuse. */
 export function isUri(value: unknown): boolean {
   if (typeof value !== 'string') return false;
   return /^[a-z][a-z\d+.-]*:/i.test(value) && !/[^\w.~:/?#[\]@!$&'()*+,;=%-]|%(?![\da-f]{2})/i.test(value);
