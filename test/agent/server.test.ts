@@ -111,7 +111,16 @@ describe('the MCP server', () => {
 
   it('is not loaded by other commands', async () => {
     const box = await project(musts('open'));
-    const spy = `process.on('exit', () => console.log(Object.keys(require.cache).slice(1).some((file) => require('fs').readFileSync(file, 'utf8').includes('server/discover'))))`;
+    const spy = `
+      const fs = require('fs');
+      const read = fs.readFileSync;
+      let loaded = false;
+      fs.readFileSync = (file, ...rest) => {
+        const content = read(file, ...rest);
+        loaded ||= String(file).endsWith('.cjs') && file !== __filename && content.includes('server/discover');
+        return content;
+      };
+      process.on('exit', () => console.log(loaded));`;
     box.write({ 'spy.cjs': spy });
     const loads = (...argv) =>
       execFileSync(process.execPath, ['-r', './spy.cjs', COMMAND, ...argv], {
