@@ -54,12 +54,27 @@ function usesOf(node: ts.Node): Part['uses'] {
   return uses;
 }
 
+/** The names that a file takes from its `import * as space`. */
+function membersOf({ name, parent }: ts.NamespaceImport): string[] {
+  const members: string[] = [];
+  const visit = (node: ts.Node): void => {
+    if (ts.isIdentifier(node) && node.text === name.text && node !== name)
+      members.push(ts.isQualifiedName(node.parent) ? node.parent.right.text : ALL);
+    ts.forEachChild(node, visit);
+  };
+  visit(parent.getSourceFile());
+  return members;
+}
+
 function linkParts(node: ts.ImportDeclaration | ts.ExportDeclaration): Part[] {
   const from = node.moduleSpecifier?.getText().slice(1, -1);
   const list = ts.isImportDeclaration(node) ? node.importClause?.namedBindings : node.exportClause;
   const hasDefault = ts.isImportDeclaration(node) && node.importClause?.name;
-  if (!list || hasDefault || !('elements' in list))
-    return [{ names: usesOf(node).map(({ name }) => name), text: node.getText(), uses: [{ name: ALL, from }] }];
+  if (!list || hasDefault || !('elements' in list)) {
+    const used = list && !hasDefault && ts.isNamespaceImport(list) ? membersOf(list) : [ALL];
+    const uses = used.map((name) => ({ name, from }));
+    return [{ names: usesOf(node).map(({ name }) => name), text: node.getText(), uses }];
+  }
   const [before, after] = [
     node.getText().slice(0, list.getStart() - node.getStart()),
     node.getText().slice(list.end - node.getStart()),
