@@ -14,7 +14,7 @@ import { commitAll, git } from '../helpers/git.js';
 import { sandbox } from '../helpers/sandbox.js';
 import { connect } from '../agent/connect.js';
 import { FIXTURES } from '../probe/servers.js';
-import { withBodies } from './version-1.js';
+import { withBodies, withRevisions } from './version-1.js';
 
 async function library() {
   const file = packageFile('dist/lib/index.d.ts');
@@ -53,9 +53,11 @@ async function tools() {
 }
 
 async function site() {
-  const box = withBodies();
-  await box.run('site');
-  return { files: globSync('**/*.{html,json,svg}', { cwd: box.path('public'), ignore: 'assets/**' }) };
+  const filesOf = async (box) => {
+    await box.run('site');
+    return globSync('**/*.{html,json,svg}', { cwd: box.path('public'), ignore: 'assets/**' });
+  };
+  return { files: await filesOf(withBodies()), 'files with revisions': await filesOf(withRevisions()) };
 }
 
 /** The fields of a value and of the objects in it, to this depth. The items of a list count as one. */
@@ -95,6 +97,13 @@ async function json() {
   await note(box, 'accept', ['accept', 'wire-ada02a4b']);
   await note(box, 'map', ['map', 'notes-b71bce04', '--test', 'wire.js > greets']);
   await note(box, 'error', ['verify', 'runs/junit.xml']);
+  const revised = withRevisions();
+  await note(revised, 'check with revisions', ['check'], 3);
+  await note(revised, 'grade with revisions', ['grade']);
+  await note(revised, 'suggest several', ['suggest', '--status', 'unmapped']);
+  await note(revised, 'diff of revisions', ['diff', 'wire@v1', 'wire@v2']);
+  box.write({ 'matrix.json': (await box.run('check', '--json')).stdout });
+  await note(box, 'compare', ['compare', 'a=matrix.json', 'b=matrix.json']);
   await note(fresh, 'probe list', ['probe', '--list']);
   await note(fresh, 'probe', ['probe', '--', process.execPath, join(FIXTURES, 'server.mjs'), '2026-07-28', 'stdio']);
   await note(fresh, 'init', ['init', '--repo', upstream(), '--ref', 'v1', '--path', 'spec', '--name', 'wire']);
