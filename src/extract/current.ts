@@ -59,7 +59,8 @@ export async function currentRequirements(
   const text = bytes && decodeText(bytes, path);
   if (known && text) return withoutParsing(JSON.parse(text) as RequirementsFile);
   const unchanged = text && unchangedFile(text, inputs, originOf(spec, input.lock));
-  if (unchanged) {
+  // The digest does not cover `allowEmpty`, which decides only whether this is an error.
+  if (unchanged && (spec.allowEmpty || unchanged.requirements.length > 0)) {
     project.cache.write(slot, key, {});
     return withoutParsing(unchanged);
   }

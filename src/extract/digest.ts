@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { sha256 } from '../files/hash.js';
 import { builtFile } from '../files/package.js';
 import { normaliseLineEnds } from '../files/read.js';
-import { sortedKeys } from '../model/collections.js';
+import { compareText, sortedKeys } from '../model/collections.js';
 import type { Digest, RequirementsFile, Unclosed } from '../model/requirement.js';
 import type { Spec } from '../project/project.js';
 import type { PageText } from './extract-pages.js';
@@ -59,7 +59,9 @@ export function inputDigest(spec: Spec, pages: PageText[]): InputDigest {
     allowEmpty,
     ...options
   } = spec;
-  return { extractor: EXTRACTOR_VERSION, pages: pagesDigest(pages), options: hashOf(options) };
+  // Within a setting the order counts: a requirement lists its parties in that of `parties`.
+  const settings = JSON.stringify(Object.fromEntries(Object.entries(options).sort(([a], [b]) => compareText(a, b))));
+  return { extractor: EXTRACTOR_VERSION, pages: pagesDigest(pages), options: sha256(settings) };
 }
 
 /** Binds the fields to each other, which a merge may take from two sides, and to the very code that read the pages. */

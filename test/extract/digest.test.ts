@@ -70,6 +70,23 @@ describe('the digest', () => {
     }
   });
 
+  it('does not hold for the same parties in another order', async () => {
+    const box = sandbox({ ...config({ dir: 'spec', parties: { a: ['hub'], b: ['hub'] } }), 'spec/main.md': PAGE });
+    await runIn(box.root, ['extract']);
+    expect(await cold(box)).toEqual(SKIPPED);
+    box.write(config({ dir: 'spec', parties: { b: ['hub'], a: ['hub'] } }));
+    expect(await cold(box)).toEqual(STALE);
+  });
+
+  it('lets a spec with no requirements pass only while it has allowEmpty', async () => {
+    const box = sandbox({ ...config({ dir: 'spec', allowEmpty: true }), 'spec/main.md': '# Wire\n' });
+    await runIn(box.root, ['extract']);
+    expect(await cold(box)).toEqual(SKIPPED);
+    box.write(config({ dir: 'spec' }));
+    const { status, stderr } = await runIn(box.root, ['check']);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('The spec has no requirements')]);
+  });
+
   it('hides no hand edit', async () => {
     const box = await extracted();
     const file = box.readJson(FILE);
