@@ -54,13 +54,18 @@ describe('frames', () => {
 const RUNS = [['extract'], ['extract', '--check'], ['check'], [], ['site', '--results', 'junit.xml'], ['site']];
 
 /** Starts the command that is its first argument. Each script is stored with what this run and the earlier ones compiled. */
-const RECORD = `const vm = require('vm');
+const RECORD = `const fs = require('fs');
+const vm = require('vm');
 process.setMaxListeners(0);
 vm.Script = class extends vm.Script {
   constructor(source, options) {
     super(source, options);
-    const file = require('path').join(process.argv[1], '../..', options.filename + ${JSON.stringify(COMPILED_SUFFIX)});
-    process.on('exit', () => require('fs').writeFileSync(file, this.createCachedData()));
+    const file = require('path').join(process.argv[1], '../..', options.filename);
+    process.on('exit', () => {
+      const code = this.createCachedData();
+      const seal = require('crypto').createHash('sha256').update(fs.readFileSync(file)).update(code).digest();
+      fs.writeFileSync(file + ${JSON.stringify(COMPILED_SUFFIX)}, Buffer.concat([seal, code]));
+    });
   }
 };
 require(process.argv[1]);`;

@@ -10,9 +10,9 @@ function tuneEngine(): void {
   const version = parseInt(process.versions.v8);
   if (version > 13) return;
   // Once a flag is set, V8 refuses the compiled code that Node ships of its own modules. So the large ones come first.
-  for (const name of ['node:child_process', 'node:crypto']) createRequire(import.meta.url)(name);
-  // Astro needs Node's HTTP client and Web Crypto.
-  if (process.argv[2] === 'site') new Response(crypto.randomUUID());
+  createRequire(import.meta.url)('node:child_process');
+  // Astro needs Node's HTTP client and Web Crypto, which NODE_OPTIONS may have turned off.
+  if (process.argv[2] === 'site' && 'Response' in globalThis) new Response(globalThis.crypto?.randomUUID());
   // Otherwise the heap may grow to four times what is in use before it is collected.
   setFlagsFromString('--heap-growing-percent=50');
   // A run calls few of a grammar's functions.

@@ -80,6 +80,11 @@ function readCheckout({ root, config }: Project, { identity }: Matrix): Checkout
 const PAGES = ['index', 'matrix', 'spec', 'tests', 'changes', 'grade'];
 
 export function loadRenderer(): Renderer {
+  if (!('Response' in globalThis && 'crypto' in globalThis)) {
+    throw new InputError("The site needs Node's fetch and Web Crypto, and one of them is turned off.", {
+      remedy: 'Take --no-experimental-fetch and --no-experimental-global-webcrypto out of NODE_OPTIONS.',
+    });
+  }
   const [dist, file] = [packageFile('dist'), 'site/renderer.cjs'];
   if (existsSync(resolve(dist, file))) return requireBuilt(dist, file) as Renderer;
   throw new InputError('The renderer of the site has not been built.', {
