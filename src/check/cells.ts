@@ -31,7 +31,7 @@ const NOWHERE = [''];
 const WORD = String.raw`[\p{L}\p{N}]`;
 
 /** Makes the function that finds whole values in a text, the longer first, so that `streamable-http` is not `http`. */
-export function valueFinder(values: string[]): (text: string) => string[] {
+function valueFinder(values: string[]): (text: string) => string[] {
   const longestFirst = values.toSorted((a, b) => b.length - a.length);
   // Runners turn spaces and dashes into underscores.
   const spelt = (value: string): string => value.replace(/[\\^$*+?()[\]{}|/]/g, '\\$&').replace(/[-_. ]/g, '[-_. ]');

@@ -115,7 +115,7 @@ function parseClaim(reader: FieldReader): Claim {
 }
 
 /** Adds a fault for each field that `status` needs and that is not there. */
-export function requireFieldsOf(status: EntryStatus, reader: FieldReader): void {
+function requireFieldsOf(status: EntryStatus, reader: FieldReader): void {
   if ((status === 'tested' || status === 'partial') && !reader.has('tests')) {
     const remedy = `Add tests: ['file > group > name'], or choose another status, such as gap.`;
     reader.fault('status', `is ${status}, but names no tests`, remedy);

@@ -43,7 +43,7 @@ function invalidEntry({ place, problem, remedy }: Fault, id?: string, kind = 'ru
   return { code: 'invalid-entry', severity: 'error', message: `${subject} ${problem}.`, remedy, id, ...place };
 }
 
-export function parseCandidate(node: ValueNode, file: string): { candidate?: Candidate; faults: Fault[] } {
+function parseCandidate(node: ValueNode, file: string): { candidate?: Candidate; faults: Fault[] } {
   const place = placeOf(file, node);
   const remedy = `Write it like { page: 'server/tools', section: 'Errors', tests: ['…'] }.`;
   if (node.type !== 'Object') return { faults: [{ place, problem: 'is not an object', remedy }] };

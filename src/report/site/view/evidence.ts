@@ -31,7 +31,7 @@ export function introduced({ introduces = [] }: Referent): Content {
 }
 
 /** A word diff of the subject and of the block, for each that changed. */
-export function referentDiff(before: Referent, after: Referent): Content {
+function referentDiff(before: Referent, after: Referent): Content {
   return referentChanges(before, after).map(({ what, diff }) => {
     const parts = diff.map(({ text, change }) =>
       change === 'added' ? markup`<ins>${text}</ins>` : change ? markup`<del>${text}</del>` : text,
