@@ -158,6 +158,7 @@ export const pytest: Runner = {
     row: { at: 'row', code: 'assert 1 == 2', scope: ['rows'] },
     subtest: { at: 'subtest', code: 'self.assertNotEqual(step, 2)', scope: ['steps'] },
     finalizer: { at: 'body', code: 'request.addfinalizer(broken)', scope: ['drops'] },
+    'module-finalizer': { at: 'body', code: 'request.node.getparent(pytest.Module).addfinalizer(broken)', scope: FILE },
     ...hooks(['drops'], 'function-fixture-setup', 'function-fixture-teardown'),
     ...hooks(CLASS, 'setup-method', 'teardown-method', 'setup-class', 'teardown-class'),
     ...hooks(CLASS, 'class-fixture-setup', 'class-fixture-teardown'),

@@ -234,3 +234,16 @@ it("gives NUnit's names of rows as written", async () => {
   const test = await lastTest('csharp', `[TestCase(1, TestName = "Odd")] [TestCase(2, TestName = "{m}_two")]${CS}`);
   expect(test.aliases).toEqual(['Odd', '{m}_two']);
 });
+
+it.each([
+  ['class A(unittest.TestCase):', 'skip'],
+  ['class A(unittest.IsolatedAsyncioTestCase):', undefined],
+  ['class A(unittest.TestCase, metaclass=Awaits):', undefined],
+  ['class A(unittest.TestCase):\n  @awaits', undefined],
+  ['class A(unittest.TestCase):\n  def run(self): f()', undefined],
+  ['@awaits\nclass A(unittest.TestCase):', undefined],
+])('marks a coroutine as skipped where unittest never awaits it: %j', async (head, expected) => {
+  expect((await lastTest('python', `import unittest\n${head}\n  async def test_a(self): await f()`)).mark).toBe(
+    expected,
+  );
+});

@@ -94,16 +94,6 @@ function scopeOf(result: Result, children: XmlElement[]): Partial<Result> | unde
     : mochaHook(result);
 }
 
-/** pytest gives a failed teardown to the last test that ran. Only the quoted source tells how many shared it. */
-function sharedTeardown({ container = '', file }: Result, children: XmlElement[]): Partial<Result> | undefined {
-  const text = children.find(({ attributes }) => attributes.message?.startsWith('failed on teardown'))?.text ?? '';
-  const scopes = [...text.matchAll(/@[\w.]*fixture\([^)]*?scope=["'](\w+)|def tear_?down_?(module|class)\b/gi)];
-  const has = (scope: RegExp): boolean => scopes.some(([, one, other]) => scope.test(one ?? other ?? ''));
-  if (has(/session|package/)) return {};
-  if (has(/module/i)) return { file, container: container.replace(/(?:\.[A-Z]\w*)+$/, '') };
-  return has(/class/i) ? { file, container } : undefined;
-}
-
 /** gotestsum gives a crash of the whole package to the test that was running, whose output then has no verdict. */
 function crashOfPackage({ container, message = '' }: Result, children: XmlElement[]): Partial<Result> | undefined {
   const text = children.map((child) => child.text).join('');
@@ -148,7 +138,7 @@ export function resultsOf(element: XmlElement, children: XmlElement[]): Result[]
   if (result.outcome !== 'failed') return [tidy(result)];
   const scope = scopeOf({ ...result, suite }, children);
   if (scope) return [tidy({ ...result, line: undefined, ...scope, scope: true })];
-  const wider = sharedTeardown(result, children) ?? crashOfPackage(result, children) ?? lateErrorOfFile(result);
+  const wider = crashOfPackage(result, children) ?? lateErrorOfFile(result);
   const { outcome, message } = result;
   return [
     tidy(result),

@@ -4,6 +4,7 @@ import { InputError } from '../../model/input-error.js';
 import type { Result } from '../../model/result.js';
 import { cutOff, onlyListing, tidy } from './format.js';
 import { FAILURE, messageOf, resultsOf } from './junit-case.js';
+import { isPytest, refuseUncalled, sharedTeardowns, teardownIn, type Teardown } from './pytest.js';
 
 /** The totals with which node:test closes its report, by name. */
 export type Counts = Map<string, number>;
@@ -56,6 +57,9 @@ export function read(source: Source): Result[] {
   const results: Result[] = [];
   let children: XmlElement[] = [];
   const counts: Counts = new Map();
+  /** Where the results of the open suite start, and its failed teardowns. */
+  let start = 0;
+  const teardowns: Teardown[] = [];
   /** How many failures the cases within each suite have. */
   const shown = new WeakMap<XmlElement, number>();
 
@@ -77,12 +81,16 @@ export function read(source: Source): Result[] {
 
   /** A suite may count a failure that none of its cases has, as RSpec does for an error outside its examples. */
   function closeSuite(element: XmlElement): void {
+    const cases = results.slice(start);
+    if (isPytest(element)) refuseUncalled(source, element, cases);
+    sharedTeardowns(teardowns.splice(0), cases).forEach(add);
     const { failures, errors } = element.attributes;
     const [counted, own] = [(Number(failures) || 0) + (Number(errors) || 0), shown.get(element) ?? 0];
     // Some runners count each failed assertion, so only errors are held to their number.
     const isHidden = counted > own && (own === 0 || (Number(errors) > 0 && Number(failures) === own));
     if (isHidden) addScope(element, 'The report counts a failure here that none of its tests has.');
     count(element.parent, Math.max(counted, own));
+    start = results.length;
   }
 
   walkXml(source, {
@@ -91,10 +99,12 @@ export function read(source: Source): Result[] {
       if (name === 'testcase') {
         if (isListed(element)) throw onlyListing(source);
         // pytest leaves this for the test in which it was stopped.
-        if (parent?.attributes.name === 'pytest' && element.attributes.name === undefined)
+        if (element.attributes.name === undefined && isPytest(parent))
           throw cutOff(source, element.line, 'the run was interrupted');
         const own = resultsOf(element, children);
         own.forEach(add);
+        const text = teardownIn(children);
+        if (own[0] && text !== undefined) teardowns.push({ result: own[0], text });
         const isFaulty =
           !['passed', 'skipped'].includes(own[0]?.outcome ?? '') || element.attributes.status === 'notrun';
         count(parent, Math.max(Number(isFaulty), children.filter((child) => FAILURE.test(child.name)).length));

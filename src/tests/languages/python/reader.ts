@@ -17,6 +17,9 @@ import { rowsOf } from './rows.js';
 const COMPOUND = /^(block|ERROR|(if|try|with)_statement|(elif|else|except|finally)_clause)$/;
 const NEVER_TRUE = /^(False|0|(typing\.)?TYPE_CHECKING|__name__\s*==\s*.__main__.)$/;
 const SET_UP = /^(setUp|asyncSetUp|setUpClass|setUpModule|setup_(method|class|module))$/;
+const PLAIN_CASE = /^unittest\.(case\.)?TestCase$/;
+/** With one of these, a case of unittest may call its tests in a way of its own. */
+const RUNS_TESTS = /^(run$|_callTestMethod$|__\w+__$)/;
 const AUTOUSE = /\bautouse\s*=\s*True\b/;
 /** No runner collects from a module such as `tests/helpers.py` or `conftest.py`, though others may inherit from it. */
 const SUPPORT = /(^|\/)(conftest\.py|tests?\/(.*\/)?(?![^/]*(test|spec|check))[^/]*)$/i;
@@ -144,10 +147,20 @@ function readModule(root: Node, { file }: TestSource): Outline {
     if (!dead) classes.push({ path, namespace, bases, runs, inner, mark, setUps, parameterised, members });
     // The marks around a class reach neither its subclasses elsewhere nor a unittest case.
     const around = byName && bases.length === 0 ? outerRows : 1;
-    readScope(statements, path, dead, around * rowsOf(decorators, names));
+    const isPlainCase =
+      PLAIN_CASE.test(spellOut(fieldText(node, 'superclasses').slice(1, -1).trim(), names.imports)) &&
+      decorators.length === 0 &&
+      !members.some((member) => RUNS_TESTS.test(member));
+    readScope(statements, path, dead, around * rowsOf(decorators, names), isPlainCase);
   }
 
-  function readScope(statements: Statement[], groups: string[], inherited: boolean, outerRows: number): void {
+  function readScope(
+    statements: Statement[],
+    groups: string[],
+    inherited: boolean,
+    outerRows: number,
+    isPlainCase = false,
+  ): void {
     const rows = outerRows * rowsOfScope(statements, names);
     // A later definition replaces an earlier one, unless they stand in different branches.
     const keyOf = (item: Statement): string => `${item.branch.id} ${nameOf(item)}`;
@@ -157,7 +170,9 @@ function readModule(root: Node, { file }: TestSource): Outline {
     for (const item of definitions) {
       const name = nameOf(item);
       const withdrawn = values.get(`${name}.__test__`)?.text === 'False' || values.get(name)?.text === 'None';
-      const dead = inherited || item.dead || withdrawn || last.get(keyOf(item)) !== item;
+      // Its coroutine is made, never awaited, and reported as a pass.
+      const unawaited = isPlainCase && item.decorators.length === 0 && item.node.text.startsWith('async');
+      const dead = inherited || item.dead || withdrawn || unawaited || last.get(keyOf(item)) !== item;
       if (item.node.type === 'class_definition') readClass(item, groups, dead, rows);
       else if (name.startsWith('test')) readFunction(item, groups, dead, rows);
     }
