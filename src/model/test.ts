@@ -37,7 +37,7 @@ export interface Declaration {
   covers?: Covers[];
   /** Its own tags, and those of its groups and classes. */
   tags?: Tag[];
-  /** The package or namespace of its class, with dots. */
+  /** The package or namespace of its class, with dots. In Go, the name of its package. */
   namespace?: string;
   /** Display names that a runner may report in place of `name`. */
   aliases?: string[];
@@ -45,6 +45,8 @@ export interface Declaration {
   cases?: string[];
   /** How many cases a run gives it at least, where the source spells out its tables and those of its groups. */
   rows?: number;
+  /** It is a subtest that its parent starts under no condition, or once for each row of a loop. */
+  alwaysStarted?: true;
   /** Its body holds no statement that does anything. */
   empty?: true;
   /** It may become an expected failure, or be skipped, as it runs, and its runner's report may then show a pass. */

@@ -2,11 +2,11 @@ import { addAll, addTo, groupBy, highest } from '../model/collections.js';
 import { plural } from '../model/phrases.js';
 import type { Evidence, FailedCase, Report, Result } from '../model/result.js';
 import type { Outcome, Test } from '../model/test.js';
-import { passedOnRetry } from './names/index.js';
 import { dotted, templateOf } from './names/naming.js';
 
 import { across, didNotRun, evidenceOf, hasFailed, isPass, worst } from './outcomes.js';
 import { describe, fullTitle, hasOneName, homeOf, isOfHook, type Placed } from './place.js';
+import { excludeEachOther, passedOnRetry, resultsOfTwins, timesRunIn } from './repeats.js';
 import type { Blame } from './scopes.js';
 import { subtestsByParent } from './subtests.js';
 
@@ -37,11 +37,16 @@ function ofLookalikes(count: number, claims: Placed[], isControl: boolean, rerun
       ? evidenceOf(result)
       : { ...evidenceOf(result), message: `${problem}, and not all passed. ${result.message ?? ''}`.trim() };
   }
+  const owners = claims[0]?.owners ?? [];
+  if (excludeEachOther(owners))
+    return {
+      outcome: 'not-run',
+      message: `${problem}, and a build holds only one. Rename them, or name the files that you never build in tests.exclude.`,
+    };
   // Shards add up, but a rerun or the same run in two formats does not.
   const isFamily = claims.some(({ owners }) => owners.some(({ test }) => test.parameterised));
   const runs = [...groupBy(claims, ({ report }) => (reruns.has(report) ? report : report.format)).values()];
   const counts = runs.map(({ length }) => length);
-  const owners = claims[0]?.owners ?? [];
   const rows = owners.reduce((sum, { test }) => sum + (test.rows ?? 1), 0);
   // Of rows that name no test, only a numbering that starts anew shows that another test ran.
   const started = highest(runs.map((own) => own.filter(({ result }) => /^\D*1(?!\d)/.test(result.name)).length));
@@ -65,6 +70,8 @@ export interface Judging {
   isControl: boolean;
   /** Why a report's pass does not count for a test, if it does not. */
   withhold: (test: Test, placed: Placed) => Evidence | undefined;
+  /** The subtests that a test starts under no condition. */
+  startedBy: (test: Test) => Test[];
 }
 
 /** All that is known of a test so far. */
@@ -112,6 +119,16 @@ function missingRows(test: Test, { seen, repeats, lent }: Tally): string | undef
   const found = [...repeats.values()].reduce((sum, count) => sum + count, lent);
   if (repeats.size === 0 || found >= (test.rows ?? 0)) return undefined;
   return `Its source gives ${test.rows} cases, and the report has ${found}.`;
+}
+
+/** Go passes a parent whose subtests a filter left out, or whose loop found no rows. */
+function missingSubtest(subtests: Test[], tallies: Map<Test, Tally>): string | undefined {
+  for (const test of subtests) {
+    const tally = tallies.get(test);
+    const missing = tally ? missingRows(test, tally) : `Its subtest "${test.name}" has no result.`;
+    if (missing) return missing;
+  }
+  return undefined;
 }
 
 /** What is left of a case's name without the words that its test always has. */
@@ -190,7 +207,12 @@ function groupTitle(placed: Placed): string {
 }
 
 /** What happened to each test that the reports of one run bear on. */
-export function judge(results: Placed[], blames: Blame[], { isControl, withhold }: Judging): Map<Test, Judge> {
+export function judge(
+  results: Placed[],
+  blames: Blame[],
+  { isControl, withhold, startedBy }: Judging,
+): Map<Test, Judge> {
+  const timesRun = timesRunIn(results);
   const tallies = new Map<Test, Tally>();
   function tallyOf(test: Test): Tally {
     const tally = tallies.get(test) ?? { cases: new Map(), repeats: new Map(), seen: new Set(), lent: 0 };
@@ -206,7 +228,7 @@ export function judge(results: Placed[], blames: Blame[], { isControl, withhold 
       const result = worst(all);
       const from = repeats.find((placed) => placed.result === result);
       if (!result || !from) continue;
-      const isRetry = passedOnRetry(test.language, all);
+      const isRetry = passedOnRetry(test.language, all, from.report, timesRun);
       add(test, name, isRetry ? { outcome: 'flaky', message: result.message } : evidenceOf(result), from);
       // In JavaScript, the rows of a table and the projects of a run may all have one title.
       const more = test.language === 'javascript' ? all.filter(({ outcome }) => hasFailed(outcome)).slice(1) : [];
@@ -230,12 +252,9 @@ export function judge(results: Placed[], blames: Blame[], { isControl, withhold 
     const unsettled: Placed[] = [];
     for (const inReport of byReport(pool).values()) {
       const isExact = inReport.every((placed) => placed.owners.every(({ fit }) => fit.literal === undefined));
-      const inOrder =
-        isExact &&
-        inReport.length === owners.length &&
-        owners.every(({ test, fit }) => fit.ordered && !test.parameterised);
+      const inOrder = isExact && owners.length > 1 ? resultsOfTwins(owners, inReport) : undefined;
       if (owners.length === 1 || inOrder)
-        owners.forEach(({ test }, at) => addResults(test, inOrder ? inReport.slice(at, at + 1) : inReport, true));
+        owners.forEach(({ test }, at) => addResults(test, inOrder?.slice(at, at + 1) ?? inReport, true));
       else addAll(unsettled, inReport);
       const expected = owners.reduce((sum, { test }) => sum + (test.rows ?? (isExact ? 1 : Infinity)), 0);
       for (const rival of new Set(inReport.flatMap(({ rivals }) => rivals)))
@@ -268,7 +287,10 @@ export function judge(results: Placed[], blames: Blame[], { isControl, withhold 
   }
   function judgeOne(test: Test, keep?: Keep): Judged | undefined {
     const tally = tallies.get(test);
-    const own = tally && conclude(test, tally, isControl, keep);
+    const concluded = tally && conclude(test, tally, isControl, keep);
+    const message = isPass(concluded?.evidence.outcome) ? missingSubtest(startedBy(test), tallies) : undefined;
+    const own: Judged | undefined =
+      concluded && message ? { ...concluded, evidence: { outcome: 'not-run', message } } : concluded;
     // The hook of a group with a computed name belongs to that group's cell.
     const scopeOf = ({ placed, kind }: Blame): string =>
       kind === 'scope' && test.groups.length + Number(!!test.reportedAs) > 0 ? groupTitle(placed) : '';

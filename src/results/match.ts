@@ -7,6 +7,7 @@ import { locator } from './locate.js';
 import type { Unit } from './names/naming.js';
 import { describe, isPlaced, placeResults, type Placed } from './place.js';
 import { blames, type Blame } from './scopes.js';
+import { startedFinder } from './subtests.js';
 import { lookUpTests } from './test-lookup.js';
 
 const DOUBTS = {
@@ -101,6 +102,7 @@ function accountFor(results: Placed[], blamed: Blame[]): Pick<MatchedRun, 'accou
 /** Gives each result its place, and each test its outcome under each label. */
 export function matchRuns({ root, tests, files, units }: Sources, runs: Run[], isControl = false): Matched {
   const [locate, lookup] = [locator(root, files), lookUpTests(tests, units)];
+  const startedBy = startedFinder(lookup);
   const reported = new Map<string, Test>();
   const clauses: Clause[] = [];
 
@@ -130,6 +132,7 @@ export function matchRuns({ root, tests, files, units }: Sources, runs: Run[], i
     const [results, blamed] = [byReport.flat(), byReport.flatMap((placed) => blames(lookup, placed))];
     const judged = judge(results, blamed, {
       isControl,
+      startedBy,
       withhold: isControl ? () => undefined : withholder(root, results),
     });
     const byRef = new Map([...judged].map(([{ ref }, own]) => [ref, own]));

@@ -68,9 +68,12 @@ function inModuleOf({ file }: Report, candidates: Candidate[]): Candidate[] {
 function byLineOrName(lookup: TestLookup, located: Located, report: Report): Tests {
   const { files = [], line } = located;
   const fitting = lookup.byName(located);
-  const parents = fitting.filter(({ fit }) => fit.within).map(({ test }) => test);
+  const above = fitting.filter(({ fit }) => fit.within);
+  const parents = above.map(({ test }) => test);
+  // The pass of `TestA/fixed/inner` is no row of `TestA/${name}` if the source declares `TestA/fixed`.
+  const least = located.result.outcome === 'failed' ? 0 : highest(above.map(({ fit }) => fit.literal ?? 0));
   const closest = best(
-    fitting.filter(({ fit }) => !fit.within),
+    fitting.filter(({ fit }) => !fit.within && (fit.case !== undefined || (fit.literal ?? Infinity) >= least)),
     ({ fit }) => fit.place,
   );
   const named = located.files ? closest : inModuleOf(report, closest);

@@ -1,7 +1,9 @@
-import { addTo, groupBy } from '../model/collections.js';
+import { addTo, cache, groupBy } from '../model/collections.js';
 import type { Test } from '../model/test.js';
+import { plainReference } from '../tests/reference.js';
 import { isPass } from './outcomes.js';
 import { fullTitle, type Placed } from './place.js';
+import type { TestLookup } from './test-lookup.js';
 
 const titleOf = ({ groups, name }: Test): string => [...groups, name].join('\0');
 
@@ -31,4 +33,20 @@ export function subtestsByParent(claims: Placed[]): Map<Test, Placed[]> {
     }
   }
   return subtests;
+}
+
+/** Makes the function that gives the subtests, at any depth, that a test starts under no condition. */
+export function startedFinder(lookup: TestLookup): (parent: Test) => Test[] {
+  const files = cache<string, Map<string, Test[]>>();
+  return function startedBy(parent): Test[] {
+    const byParent = files(parent.file, () =>
+      groupBy(
+        lookup.inFiles([parent.file]).filter(({ alwaysStarted }) => alwaysStarted),
+        ({ groups }) => groups.join('\0'),
+      ),
+    );
+    const hasTwin = parent.ref !== plainReference(parent.file, parent);
+    const own = (byParent.get(titleOf(parent)) ?? []).filter((test) => !hasTwin || encloses(parent, test));
+    return own.flatMap((test) => [test, ...startedBy(test)]);
+  };
 }

@@ -70,7 +70,7 @@ export function nearTests(index: TestIndex, ref: string): Test[] {
   const whole = (title ?? ref).trim().toLowerCase();
   // A name as a runner prints it ends in the method.
   const joint = ref.includes(SEPARATOR) || /\s/.test(whole) ? SEPARATOR : /::|[.#/]/;
-  const [name = '', parent = ''] = whole.split(joint).reverse();
+  const [name = '', ...parents] = whole.split(joint).reverse();
   const wanted = `${foldPath(path).toLowerCase()}${SEPARATOR}${whole}`;
 
   const near = (tests: Test[], least: number, bonus: number): { test: Test; score: number }[] =>
@@ -81,7 +81,11 @@ export function nearTests(index: TestIndex, ref: string): Test[] {
   const here = near(inFile, NEAR_IN_FILE, 0.05);
   const all = here.some(({ score }) => score > 0.95) ? here : [...here, ...near(index.tests, NEAR_ELSEWHERE, 0)];
   // It may be a case of a family whose names only a run can tell.
-  if (all.length === 0) return familiesIn(inFile.length > 0 ? inFile : index.tests, parent).slice(0, SUGGESTIONS);
+  if (all.length === 0) {
+    // The name of a row may hold joints itself, as a file's does.
+    const families = parents.map((parent) => familiesIn(inFile.length > 0 ? inFile : index.tests, parent));
+    return (families.find(({ length }) => length > 0) ?? []).slice(0, SUGGESTIONS);
+  }
   const best = highest(all.map(({ score }) => score));
   const ranked = all
     .filter(({ score }) => score > best - 0.15)

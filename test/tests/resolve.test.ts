@@ -130,6 +130,7 @@ describe('a row of a Go table', () => {
   it.each([
     ['TestVerify/has_expird', known],
     ['TestOther/row', computed],
+    ['TestOther/rows/one.txt', computed],
     ['a_test.go > TestOther > row', computed],
   ])('comes with its family when it is not known: %s', (ref, test) => {
     expect(resolve(ref)).toEqual({ kind: 'missing', suggestions: [test] });

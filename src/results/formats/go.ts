@@ -15,6 +15,8 @@ interface Package {
   running: Map<string, string>;
   output: string;
   failed: Set<string>;
+  /** The panic that ended it, which Go gives to the test that was running. */
+  panic?: string;
 }
 
 const added = (known = '', more = ''): string =>
@@ -47,6 +49,7 @@ export function read(source: Source): Result[] {
       failed: new Set<string>(),
     };
     packages.set(container, state);
+    if (name !== undefined && output?.startsWith('panic: ')) state.panic = `${name}: ${output}`;
     const outcome = VERDICTS.get(event.Action);
     if (name !== undefined && outcome) {
       // With -count, a later pass is no retry.
@@ -67,7 +70,10 @@ export function read(source: Source): Result[] {
       }
       // Any test of a package may have caused its crash.
       if (outcome === 'failed' && (state.failed.size === 0 || unfinished.length > 0))
-        addScope(container, builds.get(event.FailedBuild) ?? `${unfinished[0]?.[1] ?? ''}${state.output}`);
+        addScope(
+          container,
+          builds.get(event.FailedBuild) ?? `${unfinished[0]?.[1] || (state.panic ?? '')}${state.output}`,
+        );
       packages.delete(container);
     } else state.output = added(state.output, output);
   }

@@ -1,4 +1,3 @@
-import type { Result } from '../../model/result.js';
 import { go } from './go.js';
 import { either, type Located, type Namer } from './naming.js';
 import { qualified } from './qualified.js';
@@ -77,12 +76,4 @@ const BY_TITLES = titled(false);
 
 export function namerOf(language: string): Namer {
   return NAMERS[language] ?? BY_TITLES;
-}
-
-/** Whether the repeats of one name in a report are attempts that ended in a pass, and not twins. */
-export function passedOnRetry(language: string, repeats: Result[]): boolean {
-  const outcomes = new Set(repeats.map(({ outcome }) => outcome));
-  // pytest-rerunfailures writes each failed attempt as a pass.
-  if (language === 'python') return repeats.length > 1 && outcomes.size === 1 && outcomes.has('passed');
-  return language === 'go' && repeats.at(-1)?.outcome === 'passed' && outcomes.has('failed');
 }

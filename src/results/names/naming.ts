@@ -75,7 +75,7 @@ export interface Located {
 export interface Fit {
   /** How much of the test's file, package or class the result confirms. Only the best claim a result. */
   place: number;
-  /** For a name with placeholders: how many literal characters agree. Absent when the whole name does. */
+  /** For a name with placeholders: how many literal characters agree. Absent when the whole name does, unless `within`. */
   literal?: number;
   /** The result is that of a subtest, which counts toward this test whoever else claims it. */
   within?: true;

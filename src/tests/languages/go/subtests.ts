@@ -30,16 +30,30 @@ function skipIndex(callable: Node | undefined, { handles }: Context): number {
   return Infinity;
 }
 
-/** The subtests that `callable` starts, itself or through the file's helpers. */
-function subtests(parent: Declaration, callable: Node | undefined, outer: Context): Declaration[] {
+/** How many of a node's first parts run whenever it does. A loop is taken to run through for some row. */
+function alwaysRun(node: Node, own: Node[]): number {
+  if (node.type !== 'block') return /^(?:for|expression)_statement$/.test(node.type) ? own.length : 0;
+  const leaving = own.findIndex((statement) => holds(statement, ['return_statement', 'goto_statement']));
+  return leaving === -1 ? own.length : leaving;
+}
+
+/** The subtests that `callable` starts, itself or through the file's helpers. `reached`: `parent` always calls it. */
+function subtests(parent: Declaration, callable: Node | undefined, outer: Context, reached = true): Declaration[] {
   if (!callable || outer.entered.includes(callable.id) || outer.entered.length > MAX_HELPERS) return [];
   const skipsAt = skipIndex(callable, outer);
+  const handles = handlesOf(callable);
+  // What starts on the handle of a test further out is reported under that test.
+  const isOwn = (node: Node | undefined): boolean => handles.length === 0 || handles.includes(node?.text ?? '');
 
-  function visit(node: Node, context: Context): Declaration[] {
+  function visit(node: Node, context: Context, always: boolean): Declaration[] {
     if (/^func(?:_literal|tion_declaration)$/.test(node.type)) {
       context = { ...context, handles: [...context.handles, ...handlesOf(node)] };
     }
-    if (node.type !== 'call_expression') return parts(node).flatMap((part) => visit(part, context));
+    if (node.type !== 'call_expression') {
+      const own = parts(node);
+      const sure = !always ? 0 : node === callable ? own.length : alwaysRun(node, own);
+      return own.flatMap((part, at) => visit(part, context, at < sure));
+    }
     const callee = field(node, 'function');
     const values = parts(field(node, 'arguments'));
     const [title, callback] = values;
@@ -56,17 +70,18 @@ function subtests(parent: Declaration, callable: Node | undefined, outer: Contex
         ...(owner.mark && { mark: owner.mark }),
         ...((computed || owner.parameterised) && { parameterised: true }),
         ...(cases && { cases }),
+        ...(always && isOwn(field(callee, 'operand')) && { alwaysStarted: true }),
       };
       const named = callback.type === 'identifier' ? context.functions.get(callback.text) : undefined;
       return withSubtests(test, callback, context, named);
     }
     const passesHandle = values.some(({ text }) => context.handles.includes(text));
     const helper = passesHandle ? context.functions.get(callee?.text ?? '') : undefined;
-    const direct = parts(node).flatMap((part) => visit(part, context));
-    return [...direct, ...subtests(owner, helper, { ...context, handles: [] })];
+    const direct = parts(node).flatMap((part) => visit(part, context, false));
+    return [...direct, ...subtests(owner, helper, { ...context, handles: [] }, always && values.some(isOwn))];
   }
   const entered = callable.type === 'function_declaration' ? [...outer.entered, callable.id] : outer.entered;
-  return visit(callable, { ...outer, entered });
+  return visit(callable, { ...outer, entered }, reached);
 }
 
 /** A test whose function is `written`, or the one `named` by that, and all below it. Those that start before its skip still run. */

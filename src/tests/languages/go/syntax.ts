@@ -1,9 +1,26 @@
 import { unescapeLiteral } from '../escapes.js';
 import type { Node } from '../syntax-node.js';
 
+const CONTROLS: Record<string, string | undefined> = { '\\a': '\x07', '\\b': '\b', '\\f': '\f', '\\v': '\v' };
+const BYTE = /\\x(\p{AHex}{2})|\\([0-7]{3})/gu;
+const ESCAPE = new RegExp(String.raw`((?:${BYTE.source})+)|\\u\p{AHex}{4}|\\U\p{AHex}{8}|\\.`, 'gsu');
+/** Go reads each byte of a broken sequence as a character of its own. */
+const RUNE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|./gs;
+
+/** In Go, `\xc3` and `\303` are bytes of UTF-8. */
+function unescape(content: string): string {
+  const byte = (_: string, hex?: string, octal = ''): string =>
+    String.fromCharCode(hex ? parseInt(hex, 16) : parseInt(octal, 8));
+  return content.replace(ESCAPE, (escape, bytes?: string) =>
+    bytes
+      ? bytes.replace(BYTE, byte).replace(RUNE, (rune) => Buffer.from(rune, 'latin1').toString())
+      : (CONTROLS[escape] ?? unescapeLiteral(escape)),
+  );
+}
+
 export function literalOf(node: Node | undefined): string | undefined {
-  if (node?.type === 'raw_string_literal') return node.text.slice(1, -1);
-  return node?.type === 'interpreted_string_literal' ? unescapeLiteral(node.text.slice(1, -1)) : undefined;
+  if (node?.type === 'raw_string_literal') return node.text.slice(1, -1).replaceAll('\r', '');
+  return node?.type === 'interpreted_string_literal' ? unescape(node.text.slice(1, -1)) : undefined;
 }
 
 /** A subtest's name, with `${source}` for what is computed. */

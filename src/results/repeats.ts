@@ -1,0 +1,59 @@
+// What it means when one report has a name several times: attempts, twins, or a run that was repeated.
+import { posix } from 'node:path';
+import { cache, compareText, groupBy, highest } from '../model/collections.js';
+import type { Report, Result } from '../model/result.js';
+import { fullTitle, type Placed } from './place.js';
+import { pathOf, type Candidate } from './test-lookup.js';
+
+/** How often a report ran each Go test, as with `-count` or `-cpu`. Undefined if it does not show that. */
+type TimesRun = (report: Report) => number | undefined;
+
+/** Only a test that never failed tells, since no runner tries it again. */
+export function timesRunIn(results: Placed[]): TimesRun {
+  const known = cache<Report, { times?: number }>();
+  const isFunction = ({ owners: [owner, twin] }: Placed): boolean =>
+    !twin && owner?.test.language === 'go' && owner.test.groups.length === 0;
+  return (report) =>
+    known(report, () => {
+      const own = results.filter((placed) => placed.report === report && isFunction(placed));
+      const tests = [...groupBy(own, ({ owners }) => owners[0]?.test).values()];
+      const counts = tests.flatMap((all) => (all.some(({ result }) => result.outcome === 'failed') ? [] : all.length));
+      return counts.length > 0 ? { times: highest(counts) } : {};
+    }).times;
+}
+
+/** Whether the repeats of one name in a report are attempts that ended in a pass. */
+export function passedOnRetry(language: string, repeats: Result[], report: Report, timesRun: TimesRun): boolean {
+  if (repeats.length < 2) return false;
+  // pytest-rerunfailures writes each failed attempt as a pass.
+  if (language === 'python') return repeats.every(({ outcome }) => outcome === 'passed');
+  if (language !== 'go' || repeats.at(-1)?.outcome !== 'passed') return false;
+  if (!repeats.some(({ outcome }) => outcome === 'failed')) return false;
+  // gotestsum's JUnit lists all failures first, also under `-count`. Go's own events show where a run ends.
+  return (timesRun(report) ?? Number(report.format === 'go')) === 1;
+}
+
+/** Go numbers the twins as they start, while a report lists them as they end, or by outcome. */
+const startKey = ({ result }: Placed): string =>
+  result.name.replace(/#(\d+)/g, (_, digits: string) => `~${digits.padStart(9, '0')}`);
+
+/** The result of each of several tests of one name, in their order, if the report tells which is whose. */
+export function resultsOfTwins(owners: Candidate[], results: Placed[]): Placed[] | undefined {
+  if (results.length !== owners.length || !owners.every(({ test, fit }) => fit.ordered && !test.parameterised))
+    return undefined;
+  const first = owners[0]?.test;
+  if (first?.language !== 'go') return results;
+  const isNumbered = new Set(results.map(fullTitle)).size === results.length;
+  return isNumbered && owners.every(({ test }) => test.file === first.file)
+    ? results.toSorted((a, b) => compareText(startKey(a), startKey(b)))
+    : undefined;
+}
+
+/** Whether files of one Go package declare the same function. Build constraints then keep them apart, in any run. */
+export function excludeEachOther(owners: Candidate[]): boolean {
+  const tests = owners.flatMap(({ test }) => (test.language === 'go' && test.namespace ? test : []));
+  const functions = groupBy(tests, ({ file, namespace = '', groups, name }) =>
+    pathOf(posix.dirname(file), [namespace, groups[0] ?? name]),
+  );
+  return [...functions.values()].some((same) => same.some(({ file }) => file !== same[0]?.file));
+}
