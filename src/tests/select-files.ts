@@ -13,7 +13,11 @@ export interface Sources {
 }
 
 const WORD = /[\p{L}\p{N}_]+/gu;
-const CLASS_NAME = /\b(?:class|interface|trait|record|struct|object)\s+(?=`?([\p{L}\p{N}_]+))/gu;
+const CLASS_NAME = /\b(?:class|interface|trait|record|struct|object)[\s\\`$@]+(?=([\p{L}\p{N}_]+))/gu;
+
+/** Files are searched by words, and a name such as `Base$1` has several. */
+const firstWords = (names: Set<string>): Set<string> =>
+  new Set([...names].flatMap((name) => name.match(WORD)?.[0] ?? []));
 
 /** Words of which the file that declares a test must hold one, for a reference that names no file. */
 function tellingWords(ref: string): string[] {
@@ -24,7 +28,7 @@ function tellingWords(ref: string): string[] {
   return [...longest(parts.findLast((part) => part.match(WORD))), ...longest(owner)];
 }
 
-/** The classes whose declarations, and those whose subclasses, decide how the tests of `outlines` run. */
+/** The first words of the classes whose declarations, and those whose subclasses, decide how the tests of `outlines` run. */
 function relatives(outlines: Outline[]): { declared: Set<string>; mentioned: Set<string> } {
   const classes = outlines.flatMap((outline) => outline.classes ?? []);
   const tests = outlines.flatMap((outline) => (outline.classes ? outline.declarations : []));
@@ -43,7 +47,7 @@ function relatives(outlines: Outline[]): { declared: Set<string>; mentioned: Set
       if (item.bases.some((base) => mentioned.has(lastName(base)))) for (const name of item.path) mentioned.add(name);
     }
   }
-  return { declared, mentioned };
+  return { declared: firstWords(declared), mentioned: firstWords(mentioned) };
 }
 
 /** The files that the references could name, those that hold `@covers` or tags, and those of related classes. */

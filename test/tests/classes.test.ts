@@ -40,6 +40,26 @@ describe('an inherited test', () => {
     expect(pings.map(({ subclasses }) => subclasses.toSorted())).toEqual([['a.UdpTest', 'b.TcpTest']]);
   });
 
+  it.each([
+    [
+      'src/test/DTest.java',
+      'class DTest extends Base$1 { @Test void runs() { check(); } }',
+      'src/test/Base$1.java',
+      'class Base$1 { @BeforeEach void setUp() { Assumptions.abort(); } }',
+    ],
+    [
+      'tests/test_d.py',
+      'from tests.base import Base\nclass TestD(Base):\n    def test_runs(self): check()\n',
+      'tests/base.py',
+      'class \\\n  Base:\n    def setup_method(self): pytest.skip()\n',
+    ],
+  ])('is skipped by a base class that is declared in an unusual way, for %s', async (file, source, other, base) => {
+    const files = { [file]: source, [other]: base };
+    const [test] = (await find(files)).tests;
+    expect(test).toMatchObject({ file, mark: 'skip' });
+    expect((await find(files, [test.ref])).tests).toEqual([test]);
+  });
+
   it('is the same when only its file is cited', async () => {
     for (const test of (await find(FILES)).tests) {
       const { tests } = await find(FILES, [test.ref]);
