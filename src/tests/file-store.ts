@@ -99,8 +99,13 @@ export function openFileStore(
       return record;
     },
     text(file) {
-      // The record must be that of the very bytes that are parsed.
-      if (!contents.has(file)) Object.assign(store.record(file), read(file, store.record(file).stamp));
+      const record = store.record(file);
+      const now = contents.has(file) ? record : read(file, record.stamp);
+      // The record must be that of the very bytes that are parsed, and its callers hold it.
+      if (now.hash !== record.hash) {
+        for (const key of Object.keys(record)) Reflect.deleteProperty(record, key);
+        record.hash = now.hash;
+      }
       const text = texts.get(file) ?? sourceText(contents.get(file) ?? Buffer.alloc(0), file);
       texts.set(file, text);
       return text;

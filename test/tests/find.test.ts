@@ -1,5 +1,6 @@
 import { utimesSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { openFileStore } from '../../src/tests/file-store.js';
 import { findTests } from '../../src/tests/find.js';
 import { sandbox } from '../helpers/sandbox.js';
 import { projectAt } from './project.js';
@@ -146,6 +147,19 @@ describe('parsing', () => {
     box.write({ 'a.test.js': TEST.replace('works', 'walks') });
     utimesSync(box.path('a.test.js'), 1, 1);
     expect(await run(box)).toEqual({ parsed: 1, refs: ['a.test.js > walks'] });
+  });
+
+  it('is not remembered for a file that changes between its record and its text', async () => {
+    const box = sandbox({ 'a.test.js': TEST });
+    const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+    onTestFinished(() => later.mockRestore());
+    await run(box);
+    const store = openFileStore(projectAt(box.root));
+    expect(store.record('a.test.js').parsed).toBeDefined();
+    box.write({ 'a.test.js': TEST.replace('works', 'wanders') });
+    store.text('a.test.js');
+    store.save();
+    expect(await run(box)).toEqual({ parsed: 1, refs: ['a.test.js > wanders'] });
   });
 
   it('is repeated only when a file or the wrappers change, or the cache is damaged', async () => {
