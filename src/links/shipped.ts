@@ -68,5 +68,5 @@ export function shippedLinks(inputs: SpecInputs, ids: Ids): Links {
     const unmappedIn = others?.length ? others : undefined;
     return [id, { id, origin: 'shipped', ...weakest, tests, note, shippedIn: new Map(files), unmappedIn }];
   });
-  return { links, findings: [...unused].map(([file, lost]) => lacking(inputs.spec.name, file, lost)) };
+  return { links, findings: [...unused].map(([file, lost]) => lacking(inputs.spec.name, file, [...new Set(lost)])) };
 }

@@ -10,6 +10,13 @@ import { withRevisions } from './version-1.js';
 
 const errorsOf = ({ findings }) => findings.filter(({ severity }) => severity === 'error');
 
+it('names a shipped sentence that several revisions lack only once', async () => {
+  const { findings } = (await withRevisions().run('check', '--json')).json;
+  const lists = findings.flatMap(({ message }) => /^The shipped .*: (.*)/.exec(message)?.[1] ?? []);
+  expect(lists.length).toBeGreaterThan(0);
+  for (const ids of lists.map((list) => list.split(', '))) expect(ids).toEqual([...new Set(ids)]);
+});
+
 it('reads every revision, link, review, exception and accepted finding of the second release', async () => {
   const box = withRevisions();
   const { status, json: matrix } = await box.run('check', '--json');
