@@ -132,6 +132,16 @@ test.each([
   expect(box.read(PAGE)).toBe(FIRST);
 });
 
+test('a download may have no key word if allowEmpty says so, but may be no error page', async () => {
+  const { site, box, run } = await start({ '/wire.md': '404 Not Found\n' });
+  const wire = { download: `${site.origin}/wire.md`, allowEmpty: true };
+  box.write({ 'spec-matrix.json5': { version: 1, specs: { wire } } });
+  expect(await run('pin')).toMatchObject({ status: 2, stderr: expect.stringContaining('"404 Not Found"') });
+  site.routes['/wire.md'] = '# Terms\n\nA frame is a unit of data.\n';
+  expect(await run('pin')).toMatchObject({ status: 0 });
+  expect(box.read(PAGE)).toBe(site.routes['/wire.md']);
+});
+
 test('credentials reach no file and no message', async () => {
   const { site, box, run } = await start({ '/wire.md?v=1&token=hush': FIRST });
   const url = `http://me:hush@${site.host}/wire.md?v=1&token=hush`;
