@@ -27,11 +27,33 @@ export function runCommand(command: string, args: string[], cwd: string): Usage 
   return { milliseconds, cpuMilliseconds: (userCPUTime + systemCPUTime) / 1000, megabytes: maxRSS / 1024 };
 }
 
-/** The least times, since all that disturbs a run makes it longer, and the most memory. */
-export function summarise(runs: Usage[]): Usage {
+function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
+}
+
+/** A run of the release, and the run of this build just after it. */
+export interface Round {
+  before: Usage;
+  now: Usage;
+}
+
+export interface Summary {
+  beforeMilliseconds: number;
+  milliseconds: number;
+  ratio: number;
+  cpuRatio: number;
+  megabytes: number;
+}
+
+/** Ratios are taken within each round, since a shared machine's speed changes by a third from one minute to the next. */
+export function summarise(rounds: Round[]): Summary {
   return {
-    milliseconds: Math.min(...runs.map(({ milliseconds }) => milliseconds)),
-    cpuMilliseconds: Math.min(...runs.map(({ cpuMilliseconds }) => cpuMilliseconds)),
-    megabytes: Math.max(...runs.map(({ megabytes }) => megabytes)),
+    beforeMilliseconds: median(rounds.map(({ before }) => before.milliseconds)),
+    milliseconds: median(rounds.map(({ now }) => now.milliseconds)),
+    ratio: median(rounds.map(({ before, now }) => now.milliseconds / before.milliseconds)),
+    cpuRatio: median(rounds.map(({ before, now }) => now.cpuMilliseconds / before.cpuMilliseconds)),
+    megabytes: Math.max(...rounds.map(({ now }) => now.megabytes)),
   };
 }

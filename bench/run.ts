@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { CACHE_FOLDER } from '../src/files/cache.js';
 import { packageFile } from '../src/files/package.js';
-import { runCommand, summarise, type Usage } from './measure.js';
+import { runCommand, summarise, type Summary, type Usage } from './measure.js';
 import { writeProject } from './project.js';
 
 /** The release that this build is compared with. */
@@ -61,7 +61,7 @@ function buildRelease(folder: string): string {
 }
 
 /** Runs the builds in turn, so that a machine whose speed drifts slows both alike. */
-function measure({ command, cache, size, rounds }: Job, folder: string, release: string): [Usage, Usage] {
+function measure({ command, cache, size, rounds }: Job, folder: string, release: string): Summary {
   const runner = (name: string, build: string): (() => Usage) => {
     const [root, executable] = [join(folder, `${name}-${size}`), resolve(build, COMMAND)];
     if (!existsSync(root)) writeProject(root, size, executable);
@@ -74,16 +74,15 @@ function measure({ command, cache, size, rounds }: Job, folder: string, release:
   };
   const [runOld, runNew] = [runner('old', release), runner('new', packageFile())];
   const length = options.quick ? Math.ceil(rounds / 3) : rounds;
-  const pairs = Array.from({ length }, () => ({ before: runOld(), now: runNew() }));
-  return [summarise(pairs.map(({ before }) => before)), summarise(pairs.map(({ now }) => now))];
+  return summarise(Array.from({ length }, () => ({ before: runOld(), now: runNew() })));
 }
 
 function printRow(...cells: string[]): void {
   console.log(`| ${cells.join(' | ')} |`);
 }
 
-function printResult({ command, cache, size, bound }: Job, before: Usage, now: Usage): void {
-  const ratio = now.milliseconds / before.milliseconds;
+function printResult({ command, cache, size, bound }: Job, summary: Summary): void {
+  const { beforeMilliseconds, milliseconds, ratio, cpuRatio, megabytes } = summary;
   const mark = (text: string, holds: boolean): string => {
     if (!holds) process.exitCode = 1;
     return holds ? text : `**${text}, missed**`;
@@ -91,12 +90,12 @@ function printResult({ command, cache, size, bound }: Job, before: Usage, now: U
   printRow(
     `\`${command}\`, ${cache}`,
     size.toLocaleString('en'),
-    before.milliseconds.toFixed(0),
-    now.milliseconds.toFixed(0),
+    beforeMilliseconds.toFixed(0),
+    milliseconds.toFixed(0),
     mark(ratio.toFixed(2), ratio <= bound),
     bound.toFixed(2),
-    (now.cpuMilliseconds / before.cpuMilliseconds).toFixed(2),
-    mark(now.megabytes.toFixed(0), now.megabytes <= MAX_MEGABYTES),
+    cpuRatio.toFixed(2),
+    mark(megabytes.toFixed(0), megabytes <= MAX_MEGABYTES),
   );
 }
 
@@ -113,7 +112,7 @@ try {
   printRow(...headings);
   printRow(...headings.map((_, at) => (at === 0 ? '---' : '--:')));
   for (const job of JOBS.filter(({ command }) => program.args.length === 0 || program.args.includes(command)))
-    printResult(job, ...measure(job, options.keep ?? scratch, release));
+    printResult(job, measure(job, options.keep ?? scratch, release));
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
