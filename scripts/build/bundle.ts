@@ -11,7 +11,6 @@ export const rstParserAlone: Plugin = {
 export async function bundle(options: BuildOptions): Promise<string[]> {
   const { output } = await build({
     platform: 'node',
-    transform: { target: 'node20.19' },
     onLog(level, log, report) {
       // Left as a warning, it would fail only when a user reaches that import.
       if (log.code === 'UNRESOLVED_IMPORT') report('error', log);
@@ -19,6 +18,7 @@ export async function bundle(options: BuildOptions): Promise<string[]> {
     },
     checks: { pluginTimings: false },
     ...options,
+    transform: { target: 'node20.19', ...options.transform },
     output: { format: 'cjs', strict: true, dynamicImportInCjs: false, ...options.output },
   });
   return output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));

@@ -34,6 +34,7 @@ export async function compileRenderer(out: string, scratch: string): Promise<str
   const more = await bundle({
     input: join(outDir, 'server', 'entry.mjs'),
     plugins: [{ name: 'without-build-paths', transform: (code) => withoutBuildPaths(code, scratch) }],
+    transform: { inject: { 'Intl.DateTimeFormat': [packageFile('site/lazy-date-format.ts'), 'LazyDateTimeFormat'] } },
     output: {
       // One file, since a call from chunk to chunk goes through a getter.
       file: join(out, 'site', 'renderer.cjs'),
