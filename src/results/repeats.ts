@@ -1,27 +1,25 @@
 // What it means when one report has a name several times: attempts, twins, or a run that was repeated.
 import { posix } from 'node:path';
-import { cache, compareText, groupBy, highest } from '../model/collections.js';
+import { compareText, groupBy, highest, remembered } from '../model/collections.js';
 import { plural } from '../model/phrases.js';
 import type { Evidence, Report, Result } from '../model/result.js';
 import { didNotRun, evidenceOf, isPass, worst } from './outcomes.js';
 import { fullTitle, type Placed } from './place.js';
 import { pathOf, type Candidate } from './test-lookup.js';
 
-/** How often a report ran each Go test, as with `-count` or `-cpu`. Undefined if it does not show that. */
-type TimesRun = (report: Report) => number | undefined;
+/** How often a report ran each Go test, as with `-count` or `-cpu`. 0 if it does not show that. */
+type TimesRun = (report: Report) => number;
 
 /** Only a test that never failed tells, since no runner tries it again. */
 export function timesRunIn(results: Placed[]): TimesRun {
-  const known = cache<Report, { times?: number }>();
   const isFunction = ({ owners: [owner, twin] }: Placed): boolean =>
     !twin && owner?.test.language === 'go' && owner.test.groups.length === 0;
-  return (report) =>
-    known(report, () => {
-      const own = results.filter((placed) => placed.report === report && isFunction(placed));
-      const tests = [...groupBy(own, ({ owners }) => owners[0]?.test).values()];
-      const counts = tests.flatMap((all) => (all.some(({ result }) => result.outcome === 'failed') ? [] : all.length));
-      return counts.length > 0 ? { times: highest(counts) } : {};
-    }).times;
+  return remembered((report: Report) => {
+    const own = results.filter((placed) => placed.report === report && isFunction(placed));
+    const tests = [...groupBy(own, ({ owners }) => owners[0]?.test).values()];
+    const counts = tests.flatMap((all) => (all.some(({ result }) => result.outcome === 'failed') ? [] : all.length));
+    return highest([0, ...counts]);
+  });
 }
 
 /** Whether the repeats of one name in a report are attempts that ended in a pass. */
@@ -32,7 +30,7 @@ export function passedOnRetry(language: string, repeats: Result[], report: Repor
   if (language !== 'go' || repeats.at(-1)?.outcome !== 'passed') return false;
   if (!repeats.some(({ outcome }) => outcome === 'failed')) return false;
   // gotestsum's JUnit lists all failures first, also under `-count`. Go's own events show where a run ends.
-  return (timesRun(report) ?? Number(report.format === 'go')) === 1;
+  return (timesRun(report) || Number(report.format === 'go')) === 1;
 }
 
 /** Go numbers the twins as they start, while a report lists them as they end, or by outcome. */

@@ -1,4 +1,4 @@
-import { addTo, cache, groupBy } from '../model/collections.js';
+import { addTo, groupBy, remembered } from '../model/collections.js';
 import type { Test } from '../model/test.js';
 import { plainReference } from '../tests/reference.js';
 import { isPass } from './outcomes.js';
@@ -37,16 +37,16 @@ export function subtestsByParent(claims: Placed[]): Map<Test, Placed[]> {
 
 /** Makes the function that gives the subtests, at any depth, that a test starts under no condition. */
 export function startedFinder(lookup: TestLookup): (parent: Test) => Test[] {
-  const files = cache<string, Map<string, Test[]>>();
+  const startedIn = remembered((file: string) =>
+    groupBy(
+      lookup.inFiles([file]).filter(({ alwaysStarted }) => alwaysStarted),
+      ({ groups }) => groups.join('\0'),
+    ),
+  );
   return function startedBy(parent): Test[] {
-    const byParent = files(parent.file, () =>
-      groupBy(
-        lookup.inFiles([parent.file]).filter(({ alwaysStarted }) => alwaysStarted),
-        ({ groups }) => groups.join('\0'),
-      ),
-    );
+    const below = startedIn(parent.file).get(titleOf(parent));
+    if (!below) return [];
     const hasTwin = parent.ref !== plainReference(parent.file, parent);
-    const own = (byParent.get(titleOf(parent)) ?? []).filter((test) => !hasTwin || encloses(parent, test));
-    return own.flatMap((test) => [test, ...startedBy(test)]);
+    return below.filter((test) => !hasTwin || encloses(parent, test)).flatMap((test) => [test, ...startedBy(test)]);
   };
 }
