@@ -74,7 +74,9 @@ function checkContent(spec: DownloadedSpec, name: string, got: Downloaded, text:
   if (spec.extra?.length || count(false) > 0) return;
   // A spec may write its key words in lower case, but so may an error page, a few times.
   const heading = /<h1[^<>]*>([^<]{1,200})/i.exec(text)?.[1] ?? '';
-  if (count(true) < (ERROR_TITLE.test(`${title} ${heading}`) ? 11 : spec.allowEmpty ? 0 : 1))
+  const looksLikeError = ERROR_TITLE.test(`${title} ${heading}`);
+  if (spec.allowEmpty && !looksLikeError) return;
+  if (count(true) <= (looksLikeError ? 10 : 0))
     refuse(`a page with no key word such as MUST: ${quoted}`, 'It may be an error page or a login. Check the address.');
 }
 
